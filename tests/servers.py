@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 POSTGRES_IMAGE = "pgvector/pgvector:pg18"
-KAFKA_IMAGE = "confluentinc/cp-kafka:8.0.0"  # Apache Kafka 4.0, in the packaging that testcontainers drives
 
 
 @cache
@@ -48,7 +47,7 @@ def kafka_server():
     elif docker_answers():
         from testcontainers.community.kafka import KafkaContainer
 
-        container = KafkaContainer(KAFKA_IMAGE).with_kraft()
+        container = KafkaContainer().with_kraft()  # its default image is the one that its start script is made for
         container.with_env("KAFKA_AUTO_CREATE_TOPICS_ENABLE", "false")
         container.with_env("KAFKA_LOG_CLEANER_BACKOFF_MS", "1000")
         container.with_env("KAFKA_GROUP_MIN_SESSION_TIMEOUT_MS", "1000")
