@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import stat
+import subprocess
 from contextlib import asynccontextmanager
 
 import asyncpg
@@ -10,7 +11,7 @@ import pytest
 
 from tests.local.owner import owner_process
 from turnlog.errors import Unavailable
-from turnlog.local import programs
+from turnlog.local import account, programs
 from turnlog.local.postgres import LocalPostgres
 
 
@@ -144,3 +145,20 @@ def test_a_file_is_no_data_folder(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(Unavailable, match="File exists"):
         LocalPostgres(tmp_path / "file").start()
+
+
+async def test_a_postgres_started_by_hand_is_left_alone(postgres):
+    await write_note(postgres)
+    postgres.stop()
+    command = [programs.postgres_bin() / "postgres", "-D", account.working_folder(), "-h", "", "-k", "."]
+    with account.spawn(command, postgres.data, subprocess.PIPE) as by_hand:
+        try:
+            assert any(b"ready to accept connections" in line for line in by_hand.stdout)
+            with pytest.raises(Unavailable, match="already exists"):
+                postgres.start()
+            assert by_hand.poll() is None
+        finally:
+            by_hand.send_signal(signal.SIGINT)
+            by_hand.communicate()
+    postgres.start()
+    assert await read_note(postgres) == "kept"

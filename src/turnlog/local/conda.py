@@ -4,6 +4,7 @@ This runs as a process of its own, so that the solver's memory and threads never
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -26,3 +27,4 @@ async def install(scratch: Path, build: Path, destination: Path, specs: list[str
 if __name__ == "__main__":
     scratch, build, destination = map(Path, sys.argv[1:4])
     asyncio.run(install(scratch, build, destination, sys.argv[4:]))
+    os._exit(0)  # rattler's threads can crash an interpreter that is shutting down

@@ -17,7 +17,7 @@ import psutil
 
 from turnlog.errors import Unavailable
 from turnlog.local import account, programs
-from turnlog.local.server import LocalServer
+from turnlog.local.server import MARK_PREFIX, LocalServer
 
 SETTINGS = {
     "listen_addresses": "",
@@ -114,10 +114,10 @@ class LocalPostgres(LocalServer):
 
     def _remove_stale_locks(self) -> None:
         """Postgres trusts a lock file while any process has its ID, be that a zombie or a stranger after a reboot."""
-        with suppress(IndexError, ValueError, FileNotFoundError, psutil.Error):
-            holder = psutil.Process(int(self._read_pid_file()[0]))
-            if holder.name() == self._program and self.data.samefile(holder.cwd()):
-                raise Unavailable(f"A Postgres that Turnlog did not start uses {self.data}: stop process {holder.pid}")
+        with suppress(IndexError, ValueError, psutil.Error):
+            command = self._command_of(psutil.Process(int(self._read_pid_file()[0])))
+            if command and MARK_PREFIX not in command:
+                return  # perhaps started on this folder by hand, so the lock stands
         for stale in (self._pid_file, *self.data.glob(".s.PGSQL.*")):
             stale.unlink(missing_ok=True)
 

@@ -3,10 +3,13 @@
 import os
 import re
 import shutil
+import ssl
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -54,10 +57,11 @@ def kafka_jars() -> Path:
         if not (maven and _machine_java()):
             maven = str(_conda_java() / "bin/mvn")
             environment["JAVA_HOME"] = str(java().resolve().parents[1])
-        pom = scratch / "pom.xml"
-        pom.write_text(_KAFKA_POM)
+            _share_trusted_authorities(scratch)
+        (scratch / "pom.xml").write_text(_KAFKA_POM)
         options = ["--batch-mode", "--strict-checksums", "-DincludeScope=runtime", f"-DoutputDirectory={build}"]
-        _download([maven, *options, "--file", pom, _COPY_JARS], "Maven Central", environment)
+        options.append(f"-Dmaven.repo.local={scratch / 'repository'}")  # a service account may have no home
+        _download([maven, *options, _COPY_JARS], scratch, "Maven Central", environment)
 
     return install_once(cache_folder() / f"kafka-{KAFKA_VERSION}", resolve)
 
@@ -100,19 +104,42 @@ def _conda_java() -> Path:
     return _from_conda("openjdk-21", "openjdk 21.*", "maven 3.*")
 
 
+def _share_trusted_authorities(project: Path) -> None:
+    """Have Maven trust what this machine trusts, such as a company's proxy. conda-forge's Java has its own list."""
+    from cryptography import x509
+    from cryptography.hazmat.primitives.serialization import BestAvailableEncryption, pkcs12
+
+    authorities = []
+    for der in ssl.create_default_context().get_ca_certs(binary_form=True):
+        with suppress(ValueError), warnings.catch_warnings(action="ignore"):  # a few old roots break RFC 5280
+            authorities.append(pkcs12.PKCS12Certificate(x509.load_der_x509_certificate(der), None))
+    if authorities:
+        # The certificates are public, but Java reads no store without a password.
+        store = pkcs12.serialize_java_truststore(authorities, BestAvailableEncryption(b"public"))
+        (project / "trusted.p12").write_bytes(store)
+        (project / ".mvn").mkdir()
+        options = "-Djavax.net.ssl.trustStore=trusted.p12 -Djavax.net.ssl.trustStorePassword=public"
+        (project / ".mvn/jvm.config").write_text(options)
+
+
 def _from_conda(name: str, *specs: str) -> Path:
     destination = cache_folder() / name
 
     def fill(scratch: Path, build: Path) -> None:
-        _download([sys.executable, "-Pm", "turnlog.local.conda", scratch, build, destination, *specs], "conda-forge")
+        installer = [sys.executable, "-m", "turnlog.local.conda"]
+        _download([*installer, scratch, build, destination, *specs], scratch, "conda-forge")
 
     return install_once(destination, fill)
 
 
-def _download(command: Sequence[str | Path], source: str, environment: Mapping[str, str] | None = None) -> None:
+def _download(
+    command: Sequence[str | Path], scratch: Path, source: str, environment: Mapping[str, str] | None = None
+) -> None:
     log = cache_folder() / "download.log"
     with log.open("wb") as output:
         # The umask lets the servers' account read what root installs.
-        result = subprocess.run(command, env=environment, stdout=output, stderr=subprocess.STDOUT, umask=0o022)
+        result = subprocess.run(
+            command, cwd=scratch, env=environment, stdout=output, stderr=subprocess.STDOUT, umask=0o022
+        )
     if result.returncode:
         raise Unavailable(f"Cannot download from {source}: check the network and free disk space (details in {log})")

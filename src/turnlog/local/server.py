@@ -19,6 +19,7 @@ from turnlog.local import account
 
 START_SECONDS = 600  # recovery after a crash can be long; a server that cannot start exits much sooner
 STOP_SECONDS = 60
+MARK_PREFIX = "turnlog-folder-"
 _POLL_SECONDS = 0.01
 
 
@@ -101,7 +102,7 @@ class LocalServer(ABC):
             raise Unavailable(f"{self.folder} belongs to another user: run as that user, or choose another --data-dir")
         self.folder.chmod(0o700)
         # Names this very folder: it survives a rename, and a copy has another.
-        self._mark = f"turnlog-{status.st_dev:x}-{status.st_ino:x}-server"
+        self._mark = f"{MARK_PREFIX}{status.st_dev:x}-{status.st_ino:x}-server"
         try:
             self._lock.acquire(blocking=False)
         except Timeout:
@@ -151,12 +152,14 @@ class LocalServer(ABC):
         for pid in psutil.pids():
             with suppress(psutil.Error):
                 process = psutil.Process(pid)
-                if (
-                    process.name() == self._program
-                    and process.uids().real == account.server_uid()
-                    and self._mark in " ".join(process.cmdline())
-                ):
+                if self._mark in self._command_of(process):
                     yield process
+
+    def _command_of(self, process: psutil.Process) -> str:
+        """Empty unless the process is this kind of server, run by the servers' account."""
+        if process.name() == self._program and process.uids().real == account.server_uid():
+            return " ".join(process.cmdline())
+        return ""
 
 
 def _wait_for_exit(processes: list[psutil.Process]) -> bool:
