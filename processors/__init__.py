@@ -1,0 +1,1 @@
+"""What drives the folds, and what writes derived events."""

@@ -1,0 +1,81 @@
+"""Keeps the projections up with the log."""
+
+import asyncio
+import logging
+from collections.abc import Collection
+
+from turnlog.errors import Unavailable
+from turnlog.log.base import Reader
+from turnlog.processors.fold import fold
+from turnlog.processors.pipeline import Pipeline
+from turnlog.projections.progress.checkpoints import StaleCheckpoint, read_checkpoints
+
+logger = logging.getLogger(__name__)
+
+_IDLE_SECONDS = 0.5
+_RETRY_SECONDS = 0.5
+
+
+class Follower:
+    """Folds `partitions`, which may be changed while it runs.
+
+    Two followers of one partition waste effort but do no harm: the checkpoint lets one of them through.
+    """
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.partitions: Collection[int] = frozenset(range(pipeline.log.partitions))
+        self._pipeline = pipeline
+        self._cursors: dict[int, int] = {}
+
+    async def run(self) -> None:
+        """Outages are waited out. Any other error ends it."""
+        last_outage = None
+        while True:
+            try:
+                async with self._pipeline.log.reader() as reader:
+                    self._cursors = {}
+                    while True:
+                        await self._step(reader)
+                        last_outage = None
+            except Unavailable as outage:
+                if outage.detail != last_outage:
+                    logger.warning("Folding waits: %s", outage.detail)
+                last_outage = outage.detail
+                await asyncio.sleep(_RETRY_SECONDS)
+            finally:
+                self._pipeline.watermark.folded_here = ()
+
+    async def _step(self, reader: Reader) -> None:
+        if self._cursors.keys() != self.partitions:
+            await self._resume(reader)
+        if not self._cursors:
+            return await asyncio.sleep(_IDLE_SECONDS)
+        chunks = await reader.read(_IDLE_SECONDS)
+        if not chunks:
+            return await self._resume(reader)  # the tables may have been swapped or restored meanwhile
+        try:
+            moved = await fold(self._pipeline.db, chunks)
+        except StaleCheckpoint:
+            self._cursors = {}
+            return None
+        self._pipeline.watermark.advance(moved)
+        for chunk in chunks:
+            self._cursors[chunk.partition] = chunk.end
+            if chunk.halted:
+                logger.error("Partition %d has halted at offset %d: %s.", chunk.partition, chunk.end, chunk.halted)
+        return None
+
+    async def _resume(self, reader: Reader) -> None:
+        """Go on from the checkpoints in Postgres, which alone say what has been folded."""
+        watermark = self._pipeline.watermark
+        known = {partition: checkpoint.next_offset for partition, checkpoint in watermark.checkpoints.items()}
+        stored = await read_checkpoints(self._pipeline.db)
+        if not stored or any(stored[partition].next_offset < offset for partition, offset in known.items()):
+            logger.warning("The projections have gone back in time. Reads wait until they have caught up.")
+            await self._pipeline.hold_reads()
+            stored = await read_checkpoints(self._pipeline.db)
+        watermark.advance(stored)
+        cursors = {partition: stored[partition].next_offset for partition in self.partitions}
+        if cursors != self._cursors:
+            await reader.seek(cursors)
+        watermark.folded_here = self._cursors = cursors

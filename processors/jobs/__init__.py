@@ -1,0 +1,1 @@
+"""Background work. Each module has a function `jobs(pipeline)` that returns its jobs."""

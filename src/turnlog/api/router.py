@@ -1,0 +1,71 @@
+"""Finds a request's route. It works on the raw path, since an ID may hold an escaped slash."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
+
+from starlette.types import ASGIApp
+
+from turnlog.api.exchange import Exchange
+from turnlog.errors import Invalid, TurnlogError
+from turnlog.wire.operation import Access
+
+Endpoint = Callable[[Exchange], Awaitable[ASGIApp]]
+
+
+class Route(NamedTuple):
+    """`{store}` in the path picks the store. With `access` None, no key is needed."""
+
+    method: str
+    path: str
+    endpoint: Endpoint
+    access: Access | None
+
+
+class NoRoute(TurnlogError):
+    """Not `NotFound`: clients take that for a session which is merely new."""
+
+    status, slug, title = 404, "no-such-route", "No Such Route"
+
+
+class WrongMethod(TurnlogError):
+    status, slug, title = 405, "method-not-allowed", "Method Not Allowed"
+
+
+@dataclass(slots=True)
+class _Node:
+    children: dict[bytes | None, "_Node"] = field(default_factory=dict)
+    routes: dict[str, tuple[Route, dict[str, int]]] = field(default_factory=dict)
+
+
+class Router:
+    def __init__(self, routes: Iterable[Route]) -> None:
+        self.routes = list(routes)
+        self._root = _Node()
+        for route in self.routes:
+            node, variables = self._root, {}
+            for index, segment in enumerate(route.path.split("/")):
+                if segment.startswith("{"):
+                    variables[segment[1:-1]] = index
+                node = node.children.setdefault(None if segment.startswith("{") else segment.encode(), _Node())
+            node.routes[route.method] = (route, variables)
+
+    def find(self, method: str, raw_path: bytes) -> tuple[Route, dict[str, str]]:
+        segments = raw_path.split(b"/")
+        nodes = [self._root]
+        for segment in segments:  # fixed segments come first, and so win over variables
+            nodes = [child for node in nodes for key in (segment, None) if (child := node.children.get(key))]
+        for node in nodes:
+            if found := node.routes.get(method):
+                return found[0], {name: _unescape(name, segments[index]) for name, index in found[1].items()}
+        if allowed := sorted({other for node in nodes for other in node.routes}):
+            raise WrongMethod(f"This path takes {', '.join(allowed)}.", allow=allowed)
+        raise NoRoute("There is no such route. /openapi.json lists them.")
+
+
+def _unescape(name: str, segment: bytes) -> str:
+    try:
+        return unquote_to_bytes(segment).decode()
+    except UnicodeDecodeError:
+        raise Invalid(f"`{name}` is not UTF-8.") from None

@@ -1,0 +1,1 @@
+"""Each module has a function `routes()` that returns its routes."""

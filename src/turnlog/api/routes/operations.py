@@ -1,0 +1,44 @@
+"""The routes of the operations, under Turnlog's prefix and under Redis Agent Memory's."""
+
+from collections import defaultdict
+from functools import partial
+from typing import Any
+
+from starlette.responses import Response
+
+from turnlog.api.exchange import Exchange, reply
+from turnlog.api.router import Route
+from turnlog.errors import Invalid
+from turnlog.wire import codec
+from turnlog.wire.interface import operations
+from turnlog.wire.operation import Operation
+
+STORE_PREFIX = "/api/v1/stores/{store}"
+REDIS_PREFIX = "/iris/data/v1/agent-memory"
+PREFIXES = (STORE_PREFIX, REDIS_PREFIX + "/stores/{store}")
+
+
+def by_route() -> dict[tuple[str, str], list[Operation[..., Any]]]:
+    grouped = defaultdict(list)
+    for operation in operations():
+        grouped[operation.method, operation.path.rstrip("/")].append(operation)
+    return grouped
+
+
+def routes() -> list[Route]:
+    return [
+        Route(method, prefix + path, partial(_run, choices), choices[0].access)
+        for (method, path), choices in by_route().items()
+        for prefix in PREFIXES
+    ]
+
+
+async def _run(choices: list[Operation[..., Any]], exchange: Exchange) -> Response:
+    has_body = choices[0].method not in ("GET", "DELETE")
+    fields = await exchange.json() if has_body else exchange.query()
+    for name, value in exchange.params.items():
+        if fields.setdefault(name, value) != value:
+            raise Invalid(f"`{name}` differs from the one in the path.")
+    operation = next(choice for choice in choices if choice.when is None or choice.when in fields)
+    result = await exchange.turnlog.execute(operation, codec.convert(fields, operation.request, strict=has_body))
+    return reply(result, 202 if fields.get("ack") == "log" else operation.status)

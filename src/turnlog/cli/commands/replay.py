@@ -1,0 +1,28 @@
+from typing import Any
+
+import click
+
+from turnlog.cli.options import server_options
+
+
+@click.command("replay")
+@server_options
+def command(**options: Any) -> None:
+    """Rebuild all projections from the log. Reads and writes go on meanwhile."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from turnlog.cli.running import run
+    from turnlog.processors.pipeline import connected
+    from turnlog.processors.replay import replay
+    from turnlog.service.servers import servers
+    from turnlog.settings import Settings
+
+    async def rebuild() -> None:
+        async with servers(Settings.load(**options)) as found, connected(found.settings) as (db, log):
+            with Progress(console=Console(stderr=True)) as progress:
+                bar = progress.add_task("Replaying", total=None)
+                await replay(db, log, lambda done, total: progress.update(bar, completed=done, total=total))
+        click.echo("The projections are rebuilt.")
+
+    run(rebuild())

@@ -1,0 +1,34 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def option(name: str, *more_names: str, **attributes: Any) -> Callable[[Command], Command]:
+    """A click option that is also the environment variable TURNLOG_<NAME>."""
+    return click.option(name, *more_names, envvar=f"TURNLOG_{name[2:].upper().replace('-', '_')}", **attributes)
+
+
+def server_options(command: Command) -> Command:
+    """Where the log and the projections are. Their names are fields of `Settings`."""
+    for add in (
+        option("--topic", metavar="NAME", help="The Kafka topic.  [default: turnlog]"),
+        option("--schema", metavar="NAME", help="The Postgres schema.  [default: turnlog]"),
+        option("--kafka", metavar="HOST:PORT|local", help="Keep the log in Kafka, not in Postgres."),
+        option("--postgres", metavar="DSN", help="Use this Postgres, not an embedded one."),
+        option("--data-dir", metavar="DIR", help="The folder of the embedded servers, or of a running `serve`."),
+    ):
+        command = add(command)
+    return command
+
+
+def store_option(command: Command) -> Command:
+    return option("--store", default="default", show_default=True, help="The store.")(command)
+
+
+def partitions_option(command: Command) -> Command:
+    return option("--partitions", type=int, help="How many partitions a new log gets.  [default: 4]")(command)

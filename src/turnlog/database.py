@@ -1,0 +1,153 @@
+"""Postgres access: one pool, one kind of error for an outage, and SQL that follows the configured schema.
+
+SQL names its tables as `turnlog.x` (projections), `turnlog_log.x` (the Postgres log) or `turnlog_ops.x` (what is not
+derived from the log, such as work claims). The names are rewritten rather than found by `search_path`, which a
+pooler in transaction mode would not keep.
+"""
+
+import functools
+import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import asyncpg
+
+from turnlog.errors import Misconfigured, Unavailable
+
+if TYPE_CHECKING:
+    _Runner: TypeAlias = asyncpg.Pool[asyncpg.Record] | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
+
+Row: TypeAlias = asyncpg.Record
+
+_OUTAGES = (
+    OSError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.PostgresSystemError,
+    asyncpg.TransactionRollbackError,
+    asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
+    asyncpg.LockNotAvailableError,
+)
+_MISSING = (asyncpg.UndefinedTableError, asyncpg.InvalidSchemaNameError)
+_SCHEMA = re.compile(r"\bturnlog(_log|_ops)?\.")
+
+# A process that is paused inside a transaction must not hold its locks for long.
+_BEGIN = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10s'; SET LOCAL jit = off;"
+
+
+def _unavailable(error: Exception) -> Unavailable:
+    if isinstance(error, _MISSING):
+        return Unavailable(f"A table is missing ({error}). `turnlog replay` rebuilds the projections.")
+    cause = " ".join(str(error).split()) or type(error).__name__
+    return Unavailable(f"Postgres is unavailable ({cause}). Check that it is running and that --postgres is right.")
+
+
+class Sql:
+    """Runs statements, on the pool or inside one transaction."""
+
+    def __init__(self, runner: "_Runner", qualify: Callable[[str], str]) -> None:
+        self._runner = runner
+        self.qualify = qualify
+
+    async def fetch(self, query: str, *args: object) -> list[Row]:
+        try:
+            return await self._runner.fetch(self.qualify(query), *args)
+        except (*_OUTAGES, *_MISSING) as error:
+            raise _unavailable(error) from error
+
+    async def fetchrow(self, query: str, *args: object) -> Row | None:
+        rows = await self.fetch(query, *args)
+        return rows[0] if rows else None
+
+    async def fetchval(self, query: str, *args: object) -> Any:
+        rows = await self.fetch(query, *args)
+        return rows[0][0] if rows else None
+
+    async def execute(self, query: str, *args: object) -> None:
+        """Without arguments, `query` may hold several statements."""
+        try:
+            await self._runner.execute(self.qualify(query), *args)
+        except (*_OUTAGES, *_MISSING) as error:
+            raise _unavailable(error) from error
+
+    async def lock(self, name: str) -> None:
+        """Take a named lock until the transaction ends."""
+        await self.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", self.qualify(name))
+
+
+class Database(Sql):
+    def __init__(self, pool: "asyncpg.Pool[Row]", schema: str, projections: str | None = None) -> None:
+        self.pool = pool
+        self.schema = schema
+        self.projections = projections or schema
+
+        @functools.lru_cache(maxsize=4096)
+        def qualify(query: str) -> str:
+            return _SCHEMA.sub(lambda name: f'"{schema + name[1] if name[1] else self.projections}".', query)
+
+        super().__init__(pool, qualify)
+
+    @classmethod
+    async def connect(cls, dsn: str, schema: str, connections: int) -> "Database":
+        try:
+            pool = await asyncpg.create_pool(
+                dsn,
+                min_size=1,
+                max_size=connections,
+                timeout=5,
+                reset=_keep,
+                max_queries=2**62,
+                statement_cache_size=512,
+                max_cached_statement_lifetime=0,
+            )
+        except ValueError:
+            raise Misconfigured("--postgres must look like postgresql://user:password@host:5432/database.") from None
+        except (*_OUTAGES, asyncpg.PostgresError) as error:
+            raise _unavailable(error) from error
+        return cls(pool, schema)
+
+    def beside(self, projections: str) -> "Database":
+        """The same database, with the projections in another schema."""
+        return Database(self.pool, self.schema, projections)
+
+    @asynccontextmanager
+    async def transaction(self, setup: str = "") -> AsyncIterator[Sql]:
+        """`setup` holds statements such as SET LOCAL, sent in the same round trip as BEGIN."""
+        try:
+            connection = await self.pool.acquire()
+        except _OUTAGES as error:
+            raise _unavailable(error) from error
+        transaction = Sql(connection, self.qualify)
+        try:
+            await transaction.execute(_BEGIN + setup)
+            yield transaction
+            await transaction.execute("COMMIT")
+        except Exception:
+            with suppress(Unavailable):
+                await transaction.execute("ROLLBACK")
+            raise
+        except BaseException:
+            with suppress(*_OUTAGES):
+                connection.terminate()  # cancelled, perhaps mid-statement: hanging up rolls back without waiting
+            raise
+        finally:
+            with suppress(*_OUTAGES):
+                await self.pool.release(connection)
+
+    def snapshot(self) -> AbstractAsyncContextManager[Sql]:
+        """A transaction whose reads all see one moment."""
+        return self.transaction(
+            "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; SET LOCAL timezone = 'UTC'"
+        )
+
+    async def close(self) -> None:
+        self.pool.terminate()
+
+
+async def _keep(connection: object) -> None:
+    """Nothing sets session state, so the pool's reset would be a wasted round trip."""

@@ -1,0 +1,1 @@
+"""The stored format: an event is a permanent commit plus erasable bodies."""

@@ -1,0 +1,3 @@
+from turnlog.log.kafka.log import KafkaLog
+
+__all__ = ["KafkaLog"]

@@ -1,0 +1,3 @@
+from turnlog.log.postgres.log import PostgresLog
+
+__all__ = ["PostgresLog"]

@@ -1,0 +1,119 @@
+"""The log as a Postgres table, for one machine."""
+
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from contextlib import asynccontextmanager
+
+import msgspec
+
+from turnlog import limits
+from turnlog.batching import Batcher
+from turnlog.database import Database
+from turnlog.events.event import Event
+from turnlog.events.keys import new_id
+from turnlog.log.base import QUEUE_BYTES, BodyAddress, Encoded
+from turnlog.log.postgres.reader import PostgresReader
+from turnlog.migrations import migrate
+
+_CREATE = """
+WITH created AS (INSERT INTO turnlog_log.identity VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING partitions)
+INSERT INTO turnlog_log.heads (partition) SELECT generate_series(0, partitions - 1) FROM created
+"""
+
+# One statement, so no lock waits on this process. The upsert takes the heads in the order given: no deadlock.
+_APPEND = """
+WITH heads AS (
+    INSERT INTO turnlog_log.heads AS head SELECT * FROM unnest($1::int[], $2::bigint[])
+    ON CONFLICT (partition) DO UPDATE SET next_offset = head.next_offset + excluded.next_offset
+    RETURNING partition, next_offset
+), written AS (
+    INSERT INTO turnlog_log.events (partition, log_offset, commit, bodies)
+    SELECT partition, next_offset - from_end, convert_from(commit, 'utf8'), convert_from(bodies, 'utf8')
+    FROM unnest($3::int[], $4::int[], $5::bytea[], $6::bytea[]) AS new (partition, from_end, commit, bodies)
+    JOIN heads USING (partition)
+)
+SELECT partition, next_offset FROM heads
+"""
+
+_ERASE = """
+UPDATE turnlog_log.events AS event SET bodies = (
+    SELECT coalesce(json_object_agg(key, value)::text, '{}') FROM json_each(event.bodies::json)
+    WHERE key <> ALL (erased.keys)
+)
+FROM (
+    SELECT partition, log_offset, array_agg(key) AS keys
+    FROM unnest($1::int[], $2::bigint[], $3::text[]) AS body (partition, log_offset, key) GROUP BY 1, 2
+) AS erased
+WHERE (event.partition, event.log_offset) = (erased.partition, erased.log_offset)
+"""
+
+
+class PostgresLog:
+    kind = "postgres"
+
+    def __init__(self, db: Database, log_id: str, partitions: int) -> None:
+        self.id = log_id
+        self.partitions = partitions
+        self._db = db
+        self._readers: set[PostgresReader] = set()
+        self._appends = Batcher(self._write, batch_weight=limits.EVENT_BYTES, queue_weight=QUEUE_BYTES)
+
+    @classmethod
+    async def open(cls, db: Database, partitions: int) -> "PostgresLog":
+        """Create the log if it is missing; only then does `partitions` count."""
+        await migrate(db, "turnlog_log", ["turnlog.log.postgres"])
+        await db.execute(_CREATE, new_id(), partitions)
+        (identity,) = await db.fetch("SELECT id, partitions FROM turnlog_log.identity")
+        return cls(db, identity["id"], identity["partitions"])
+
+    def append(self, event: Event) -> Awaitable[int]:
+        encoded = Encoded.of(event, self.partitions)
+        return self._appends.submit(encoded, encoded.size)
+
+    async def ends(self) -> dict[int, int]:
+        heads = await self._db.fetch("SELECT partition, next_offset FROM turnlog_log.heads ORDER BY partition")
+        return {partition: end for partition, end in heads}
+
+    @asynccontextmanager
+    async def reader(self) -> AsyncIterator[PostgresReader]:
+        reader = PostgresReader(self._db, self.partitions)
+        self._readers.add(reader)
+        try:
+            yield reader
+        finally:
+            self._readers.remove(reader)
+
+    async def erase(self, bodies: Sequence[BodyAddress]) -> None:
+        if bodies:
+            await self._db.execute(_ERASE, *zip(*bodies, strict=True))
+
+    async def keep_rolling(self) -> None:
+        """Bodies are erased in place, at once."""
+
+    async def close(self) -> None:
+        await self._appends.close()
+
+    async def _write(self, batch: list[Encoded]) -> list[int]:
+        counts = dict.fromkeys(sorted({encoded.partition for encoded in batch}), 0)
+        from_end = []
+        for encoded in reversed(batch):
+            counts[encoded.partition] += 1
+            from_end.append(counts[encoded.partition])
+        from_end.reverse()
+        heads = await self._db.fetch(
+            _APPEND,
+            list(counts),
+            list(counts.values()),
+            [encoded.partition for encoded in batch],
+            from_end,
+            [encoded.commit for encoded in batch],
+            [_as_object(encoded.event.bodies) for encoded in batch],
+        )
+        ends = {partition: end for partition, end in heads}
+        offsets = [ends[encoded.partition] - back for encoded, back in zip(batch, from_end, strict=True)]
+        for reader in self._readers:
+            reader.offer(batch, offsets)
+        return [offset + 1 for offset in offsets]
+
+
+def _as_object(bodies: dict[str, bytes]) -> bytes:
+    return msgspec.json.encode({key: msgspec.Raw(body) for key, body in bodies.items()})

@@ -1,0 +1,1 @@
+"""Clients for the embedder, the tokenizer and the language model."""

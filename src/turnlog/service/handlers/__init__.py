@@ -1,0 +1,1 @@
+"""What each operation does, a module a subject."""

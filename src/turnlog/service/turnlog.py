@@ -1,0 +1,81 @@
+"""The public in-process object."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from turnlog.errors import NotFound, Unavailable
+from turnlog.events.store import DEFAULT_STORE, Store
+from turnlog.processors.pipeline import Pipeline
+from turnlog.processors.worker import run_worker
+from turnlog.service.registry import Handler, handlers
+from turnlog.service.servers import servers
+from turnlog.service.supervision import alongside
+from turnlog.settings import Settings
+from turnlog.wire import codec
+from turnlog.wire.base import Id, Request
+from turnlog.wire.interface import Interface
+from turnlog.wire.operation import Operation
+
+
+class Turnlog(Interface):
+    """One store, reached by talking to the log and Postgres directly. Each method is one route of the HTTP API."""
+
+    def __init__(self, pipeline: Pipeline, store_id: str = DEFAULT_STORE) -> None:
+        self.pipeline = pipeline
+        self.store_id = store_id
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, *, worker: bool = True, **settings: Any) -> AsyncIterator["Turnlog"]:
+        """Connect, with any of the fields of `Settings`. Without `postgres`, use the data folder's own servers.
+
+        With `worker`, this process also runs the folds and the background work, and catches up first.
+        """
+        async with servers(Settings.load(**settings)) as found, Pipeline.open(found.settings) as pipeline:
+            async with alongside(run_worker(pipeline) if worker else None):
+                if worker:
+                    await pipeline.ready.wait()
+                yield cls(pipeline)
+
+    def store(self, store_id: str) -> "Turnlog":
+        """Another store, over the same connections."""
+        return type(self)(self.pipeline, codec.checked(store_id, Id))
+
+    async def call(self, operation: Operation[..., Any], request: Request) -> Any:
+        return await self.execute(operation, codec.checked(request, operation.request))
+
+    async def execute(self, operation: Operation[..., Any], request: Request) -> Any:
+        """Run a request that has been checked."""
+        handler = handlers()[operation]
+        try:
+            async with asyncio.timeout(operation.seconds):
+                if not (handler.while_behind or self.pipeline.ready.is_set()):
+                    await self.pipeline.ready.wait()
+                return await handler.run(self.pipeline, await self._find_store(handler), request)
+        except TimeoutError:
+            raise self._too_slow(operation) from None
+
+    async def wait_until_idle(self) -> None:
+        """Return once every fold and all due background work has caught up."""
+        while not (await self.status()).idle:  # noqa: ASYNC110 - other processes may be doing the work
+            await asyncio.sleep(0.05)
+
+    async def _find_store(self, handler: Handler) -> Store:
+        try:
+            return await self.pipeline.stores.get(self.store_id)
+        except NotFound:
+            if not self.pipeline.ready.is_set():
+                await self.pipeline.ready.wait()
+                return await self._find_store(handler)
+            if handler.makes_store:
+                return Store(self.store_id)
+            raise
+
+    def _too_slow(self, operation: Operation[..., Any]) -> Unavailable:
+        cause = "Check that Postgres, the log and a worker are running"
+        if not self.pipeline.ready.is_set():
+            cause = f"The projections are catching up with the log. {cause}"
+        outcome = "" if operation.access == "read" else " The outcome is unknown: retry, with the same idempotency key."
+        return Unavailable(f"No answer within {operation.seconds:g} s. {cause}.{outcome}")

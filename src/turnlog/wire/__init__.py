@@ -1,0 +1,1 @@
+"""Requests, replies and the operations that join them. Light enough for a client to import."""
