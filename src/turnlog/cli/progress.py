@@ -1,0 +1,43 @@
+"""Shows how far a long command has come, on standard error: a bar on a terminal, else a line now and then."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+# The fraction done, if known, and the number of turns so far.
+Update = Callable[[float | None, int], None]
+
+_LINE_SECONDS = 5
+
+
+@contextmanager
+def progress(label: str, *, bar: bool = True) -> Iterator[Update]:
+    if not (bar and sys.stderr.isatty()):
+        yield _lines(label)
+        return
+    from rich.console import Console
+    from rich.progress import Progress, TextColumn
+
+    columns = (*Progress.get_default_columns(), TextColumn("{task.fields[turns]:,} turns"))
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False, refresh_per_second=4) as shown:
+        task = shown.add_task(label, total=None, turns=0)
+        yield lambda done, turns: shown.update(task, total=None if done is None else 1, completed=done, turns=turns)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _lines(label: str) -> Update:
+    last = time.monotonic()
+
+    def update(done: float | None, turns: int) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _LINE_SECONDS:
+            last = time.monotonic()
+            click.echo(f"{label}: {'' if done is None else f'{done:.0%}, '}{counted(turns, 'turn')}", err=True)
+
+    return update
