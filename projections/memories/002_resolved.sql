@@ -1,3 +1,5 @@
+ALTER TABLE turnlog.memories ADD COLUMN IF NOT EXISTS source text COLLATE "C";
+
 -- Equal facts are merged, and contradicted ones ended, when reading: the order of extraction never matters.
 CREATE VIEW turnlog.resolved_memories AS
 SELECT memory.*, (

@@ -33,6 +33,9 @@ def accept_facts(changes: Changes, entry: Entry[FactsExtracted], session: Sessio
     session.extracted_through = commit.through
     if commit.through >= session.last_seq:
         session.facts_due_at = None
+    elif session.facts_due_at and not commit.more:
+        # Turns that came in meanwhile wait for company like any others.
+        session.facts_due_at = commit.recorded_at
     return changes.keep(session)
 
 

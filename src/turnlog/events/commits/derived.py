@@ -27,7 +27,11 @@ class SummaryWritten(Commit, tag="summary.written", kw_only=True):
 
 
 class FactBody(Body, tag="fact", kw_only=True):
-    """Facts with one `fingerprint` are one fact. Of those with one `slot`, the one said last is current."""
+    """Facts with one `fingerprint` are one fact. Of those with one `slot`, the one said last is current.
+
+    With `ends`, a fact supersedes only those that hold that word. `said_order` sorts facts said at one time. `source`
+    is a hash of the text of the first turn cited, by which that turn is known again in a replaced session.
+    """
 
     store_id: str
     session_id: str
@@ -37,7 +41,10 @@ class FactBody(Body, tag="fact", kw_only=True):
     fingerprint: str
     said_at: Time
     producer: str
+    said_order: str = ""
+    source: str | None = None
     slot: str | None = None
+    ends: str | None = None
     memory_type: str = "semantic"
     namespace: str | None = None
     topics: list[str] = []
@@ -55,7 +62,10 @@ class FactRef(Record):
 
 
 class FactsExtracted(Commit, tag="facts.extracted", kw_only=True):
-    """The facts in the turns after `after` and up to `through`. They take the place of the memories in `replaces`."""
+    """The facts in the turns after `after` and up to `through`. They take the place of the memories in `replaces`.
+
+    `more` says that the extractor saw turns after `through` and left them for its next run.
+    """
 
     revision: Key
     after: Seq
@@ -65,6 +75,7 @@ class FactsExtracted(Commit, tag="facts.extracted", kw_only=True):
     namespace: Key | None = None
     replaces: list[Key] = []
     ttl_ms: Milliseconds | None = None
+    more: bool = False
 
 
 class ExtractionReset(Commit, tag="extraction.reset", kw_only=True):

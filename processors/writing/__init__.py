@@ -1,0 +1,1 @@
+"""Turns turns into summaries and facts, with a language model or without."""
