@@ -21,7 +21,9 @@ class GetContext(Request):
     session_id: Id
     owner_id: Id | None = None
     verify_owner: bool = True
-    window: Annotated[int, Meta(ge=1, le=500, description="Interactions to show.")] | Literal[""] | None = DEFAULT_WINDOW
+    window: Annotated[int, Meta(ge=1, le=500, description="Interactions to show.")] | Literal[""] | None = (
+        DEFAULT_WINDOW
+    )
     max_messages: Count | None = None
     max_tokens: Annotated[int, Meta(ge=FEWEST_TOKENS)] | None = None
     format: FormatName = "openai"
