@@ -3,6 +3,7 @@ import shutil
 import signal
 import stat
 import subprocess
+import sys
 from contextlib import asynccontextmanager
 
 import asyncpg
@@ -162,3 +163,9 @@ async def test_a_postgres_started_by_hand_is_left_alone(postgres):
             by_hand.communicate()
     postgres.start()
     assert await read_note(postgres) == "kept"
+
+
+def test_a_process_that_exits_without_stopping_leaves_no_server(tmp_path):
+    script = f"from turnlog.local.postgres import *; LocalPostgres(Path({str(tmp_path)!r})).start()"
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert "database system is shut down" in LocalPostgres(tmp_path).log_file.read_text()

@@ -1,8 +1,9 @@
 """Turnlog's connection settings, against servers that insist on TLS and a login."""
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
+from tests.deployment import Deployment, idle
 from tests.local.secured import secured_kafka, secured_postgres
 from turnlog.database import Database
 from turnlog.errors import Unavailable
@@ -78,3 +79,17 @@ async def test_a_refused_postgres_login_gets_one_line_without_the_password(postg
         with pytest.raises(Unavailable, match=r"^[^\n]*--postgres[^\n]*$") as error:
             await Database.connect(dsn, "turnlog", 4)
         assert postgres.password not in str(error.value)
+
+
+@pytest.mark.parametrize("login", ["password", "certificate"])
+async def test_a_faust_worker_folds_over_tls(logins, postgres, login, tmp_path):
+    secured = {name: value for name, value in asdict(logins[login]).items() if name.startswith("kafka")}
+    async with Deployment(f"{postgres.dsn}?sslmode=require", None, tmp_path) as deployment:
+        await deployment.spawn("worker", stderr=None, **secured)
+        turnlog = await deployment.start(worker=False, **secured)
+        http = await deployment.serve(turnlog)
+        reply = await http.post("/sessions/s/events", json={"role": "user", "content": "Hello", "ack": "log"})
+        assert reply.status_code == 202
+        await idle(turnlog)
+        [turn] = (await http.get("/sessions/s")).json()["events"]
+        assert turn["content"] == [{"text": "Hello"}]

@@ -1,5 +1,6 @@
 """The life of one embedded server: its folder, its lock, its process and what an earlier run left behind."""
 
+import atexit
 import os
 import re
 import signal
@@ -77,6 +78,7 @@ class LocalServer(ABC):
                 self._end_processes()
             finally:
                 self._lock.release()
+                atexit.unregister(self.stop)
 
     @abstractmethod
     def _prepare(self) -> Sequence[str | Path]:
@@ -109,6 +111,7 @@ class LocalServer(ABC):
             raise Unavailable(
                 f"{self.folder.parent} is in use by another Turnlog process: stop it, or choose another --data-dir"
             ) from None
+        atexit.register(self.stop)  # for a caller that was cancelled while a thread ran `start`
 
     def _wait_until_ready(self, process: subprocess.Popen[bytes]) -> None:
         deadline = time.monotonic() + START_SECONDS
