@@ -105,8 +105,11 @@ class FileSource:
             yield from read_parquet(file, records)
         elif magic == b"PK\x03\x04":
             yield from self._read_archive(file, records)
+        elif magic.startswith(b"\x1f\x8b"):
+            with gzip.open(file) as unpacked:
+                yield from self._read_text(cast(BinaryIO, unpacked), records)
         else:
-            yield from self._read_text(cast(BinaryIO, gzip.open(file)) if magic[:2] == b"\x1f\x8b" else file, records)
+            yield from self._read_text(file, records)
 
     def _read_archive(self, file: BinaryIO, records: Records) -> Iterator[Entry]:
         with zipfile.ZipFile(file) as archive:

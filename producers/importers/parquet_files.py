@@ -36,6 +36,7 @@ def read_parquet(file: BinaryIO, records: Records) -> Iterator[Entry]:
                 if exported:
                     row |= {name: json.loads(row[name]) for name in JSON_COLUMNS if isinstance(row[name], str)}
                     row["content"] = row.pop("parts") or row["content"]
+                    row.pop("seq", None)
                 yield from conversations.entries(row, number)
     except (pyarrow.ArrowException, OSError) as error:
         raise Invalid(f"The Parquet file cannot be read after row {number}: {error}") from None

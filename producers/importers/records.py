@@ -93,10 +93,10 @@ class Records:
         if "content" not in given and not turn.get("toolCalls"):
             raise Invalid("`content` is missing. If it has another name, give it with --column content=NAME.")
         turn["content"] = _content(given.get("content"))
-        return messages.with_tool_parts_apart(turn) if isinstance(turn["content"], list) else [turn]
+        has_parts = isinstance(turn["content"], list) and "eventId" not in turn
+        return messages.with_tool_parts_apart(turn) if has_parts else [turn]
 
     def _metadata(self, metadata: Any, record: Record, names: list[str | None]) -> Any:
-        metadata = None if metadata == "" else metadata
         extra = {name: record[name] for name in names if name and record[name] not in (None, "")}
         if not extra:
             return metadata

@@ -53,7 +53,8 @@ async def read_history(sql: Sql, selection: Selection) -> AsyncIterator[list[His
                 SELECT {TURN_COLUMNS},
                     octet_length(text) + coalesce(octet_length(rich), 0) + coalesce(octet_length(metadata), 0) AS size
                 FROM turnlog.turns
-                WHERE stream = s.stream AND seq > CASE WHEN s.stream = {stream} THEN {seq}::bigint ELSE 0 END AND {turns}
+                WHERE stream = s.stream AND seq > CASE WHEN s.stream = {stream} THEN {seq}::bigint ELSE 0 END
+                    AND {turns}
                 ORDER BY seq LIMIT {_PAGE_TURNS}
             ) t
             WHERE s.stream >= {stream} AND {sessions}

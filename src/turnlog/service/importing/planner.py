@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from turnlog.database import Sql
 from turnlog.events.keys import session_stream
 from turnlog.producers.importers.identity import Chain, known_by_place_alone, salted
-from turnlog.producers.importers.source import Entry
+from turnlog.producers.importers.source import Entry, Source
 from turnlog.projections.window.history import read_used_streams
 from turnlog.service.importing import repeats
 from turnlog.service.importing.repeats import Keyed
@@ -24,7 +24,7 @@ class Planner:
         report: Report,
         *,
         salt: str,
-        sliding: bool,
+        source: Source,
         store_tools: bool,
     ) -> None:
         self._sql = sql
@@ -32,7 +32,7 @@ class Planner:
         self._sessions = sessions
         self._report = report
         self._salt = salt
-        self._sliding = sliding
+        self._source = source
         self._store_tools = store_tools
         self.reading = 1
         self.last_reading = 1
@@ -50,7 +50,7 @@ class Planner:
         planned = [(session, _with_keys(session, turns)) for session, turns in groups if not session.seen_before]
         if self._sql and (doubtful := [group for group in groups if group[0].seen_before]):
             for (session, turns), seqs in zip(doubtful, await repeats.find_stored(self._sql, doubtful), strict=True):
-                choose = self._past_overlap if self._sliding else self._without_repeats
+                choose = self._past_overlap if self._source.sliding else self._without_repeats
                 planned.append((session, await choose(self._sql, session, turns, seqs)))
         for session, _ in groups:
             self._sessions[session.id] = session
@@ -85,7 +85,8 @@ class Planner:
             if not self._store_tools and (turn.role == "tool" or turn.tool_calls):
                 turn.tool_calls = None
                 if turn.role == "tool" or not turn.content:
-                    self._report.left_out += self.reading == 1
+                    self._report.left_out += 1
+                    session.left_out += 1
                     continue
             yield entry, key
 
@@ -126,8 +127,9 @@ class Planner:
     def _read_again(self, session: Session, new_key: str) -> None:
         """The opening was no repeat after all. The next reading stores it too, under keys of this source's own."""
         self._report.repeated -= session.opening or 0
+        self._report.left_out -= session.left_out
         session.salt, session.chain = salted(session.salt, new_key), Chain()
-        session.opening, session.first_key = 0, ""
+        session.opening, session.first_key, session.left_out = 0, "", 0
         session.reading = self.last_reading = self.reading + 1
 
 

@@ -35,7 +35,7 @@ async def import_turns(
     sessions = Sessions(report)
     writer = Writer(await _appender(turnlog, namespaces) if turnlog else _discard, sessions, report)
     sql, store_id = (turnlog.pipeline.db, turnlog.store_id) if turnlog else (None, DEFAULT_STORE)
-    planner = Planner(sql, store_id, sessions, report, salt=as_new, sliding=source.sliding, store_tools=store_tools)
+    planner = Planner(sql, store_id, sessions, report, salt=as_new, source=source, store_tools=store_tools)
     bad_record = None
     try:
         while planner.reading <= planner.last_reading:

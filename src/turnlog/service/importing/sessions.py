@@ -21,6 +21,7 @@ class Session(msgspec.Struct, array_like=True, gc=False):
     # The store has held the session before, so some turns may be repeats.
     seen_before: bool = False
     refused: bool = False
+    left_out: int = 0
 
     # While all turns so far were repeats, known by their place alone: how many, and their first and last key.
     opening: int | None = 0

@@ -1,0 +1,94 @@
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, BinaryIO, Literal, cast
+
+import click
+
+from turnlog.cli.options import server_options, store_option
+from turnlog.cli.progress import counted, progress
+
+
+def _time(context: click.Context, parameter: click.Parameter, text: str | None) -> datetime | None:
+    try:
+        return None if text is None else datetime.fromisoformat(text)
+    except ValueError:
+        raise click.BadParameter("write it as 2024-05-31 or 2024-05-31T14:30:00+02:00.") from None
+
+
+@click.command("export")
+@click.option("-o", "--output", type=click.Path(dir_okay=False), default="-", help="[default: standard output]")
+@click.option("--format", "form", type=click.Choice(["jsonl", "parquet"]), help="[default: by the file's name]")
+@click.option("--owner", metavar="ID", help="Only this owner's sessions.")
+@click.option("--session", "sessions", metavar="ID", multiple=True, help="Only this session. May be repeated.")
+@click.option("--since", metavar="TIME", callback=_time, help="Only turns from this time on (UTC unless it says).")
+@click.option("--until", metavar="TIME", callback=_time, help="Only turns before this time.")
+@store_option
+@server_options
+def command(
+    output: str,
+    form: Literal["jsonl", "parquet"] | None,
+    owner: str | None,
+    sessions: tuple[str, ...],
+    since: datetime | None,
+    until: datetime | None,
+    **options: Any,
+) -> None:
+    """Write a store's turns as JSON Lines or Parquet, which `import` reads back."""
+    from turnlog.cli.running import connect, run
+    from turnlog.service.exporting import export_turns
+
+    suffix = Path(output).suffix.lower()
+    if form is None and suffix in (".csv", ".tsv", ".xlsx", ".gz", ".zip"):
+        raise click.UsageError(f"An export is .jsonl or .parquet, not {suffix}.")
+    chosen = form or ("parquet" if suffix == ".parquet" else "jsonl")
+    to_screen = output == "-" and sys.stdout.isatty()
+    if chosen == "parquet" and to_screen:
+        raise click.UsageError("Parquet is binary. Name a file with --output.")
+
+    async def main() -> None:
+        async with connect(**options) as turnlog:
+            with _opened(output) as file, progress("Exporting", bar=not to_screen) as update:
+                written = await export_turns(
+                    turnlog,
+                    file,
+                    chosen,
+                    owner_id=owner,
+                    session_ids=sessions or None,
+                    since=since,
+                    until=until,
+                    on_progress=update,
+                )
+        click.echo(f"Exported {counted(written, 'turn')}.", err=True)
+
+    run(main())
+
+
+@contextmanager
+def _opened(output: str) -> Iterator[BinaryIO]:
+    """A file appears whole or not at all, and only its owner may read it."""
+    path = Path(output)
+    try:
+        if output == "-" or (path.exists() and not path.is_file()):
+            with click.open_file(output, "wb") as stream:
+                yield cast(BinaryIO, stream)
+                stream.flush()
+            return
+        path = path.resolve()
+        handle, partial = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        try:
+            with os.fdopen(handle, "wb") as file:
+                yield file
+                file.flush()
+                os.fsync(handle)
+            Path(partial).replace(path)
+        finally:
+            Path(partial).unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise  # click ends quietly, as `export | head` expects
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {output}: {error.strerror or error}.") from None
