@@ -88,7 +88,8 @@ def _fact(when: str, clause: str, language: Language, turn: Said) -> Fact | None
     statement = when + clause
     for rule in language.rules:
         # A rule may ask for a time anywhere in the clause, so one that stood before it is tried after it.
-        if found := rule.opening.match(clause) or (when and rule.opening.match(f"{clause}, {when}")):
+        found = rule.opening.match(clause) or (rule.opening.match(f"{clause}, {when}") if when else None)
+        if found and (rule.beside is None or rule.beside.search(turn.text, 0, TURN_CHARACTERS)):
             break
     else:
         return None
@@ -98,7 +99,7 @@ def _fact(when: str, clause: str, language: Language, turn: Said) -> Fact | None
     slot, parts = rule.slot, found.groupdict()
     if thing := parts.get("thing"):
         slot = f"{slot}:{language.things.get(normalized(thing), normalized(thing))}"
-    elif language.beside.search(statement):
+    elif language.additional.search(statement):
         slot = None
     text = pin_dates(statement[0].upper() + statement[1:], turn.created_at.date()) + "."
     return Fact(text, [turn], turn.seq, turn.seq, slot, parts.get("ends") if slot else None)

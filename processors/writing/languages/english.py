@@ -49,7 +49,7 @@ _NOT_EMPLOYERS = one_of(
 )
 _EMPLOYER = rf"(?:at|for) (?!{_NOT_EMPLOYERS}\b)\w+"
 _NOT_PLACES = one_of(r"an? my our fear hope constant denial pain the_(?-i:[a-z])\w* jeans") + rf"\b|{SOFTWARE}\b"
-_PLACE = rf"(?!{_NOT_PLACES})\w+"
+_PLACE = rf"(?!{_NOT_PLACES}|\w+ \d\b)\w+"
 _NOT_NAMES = one_of(
     r"\w+(?:ish|ese|ican|ian) french german dutch greek swiss thai czech jewish muslim catholic hindu buddhist sorry "
     "ok okay fine good back here done ready not so very sure"
@@ -63,14 +63,16 @@ _AILMENTS = one_of(
     "diabetes asthma adhd arthritis epilepsy anxiety depression migraines allergy allergies intolerance disease "
     "disorder syndrome insomnia blood_pressure cholesterol degree phd master's mortgage"
 )
-_BELONGINGS = one_of("car bike house apartment flat garden boat motorcycle piano guitar business shop studio farm")
+_BELONGINGS = one_of(
+    "car bike house apartment flat garden boat motorcycle piano guitar business shop studio farm bakery restaurant cafe"
+)
 _DETAILS = one_of(
     "birthday anniversary address email email_address phone_number number time_?zone pronouns blood_type shoe_size "
     "native_language first_language hometown car phone laptop salary rent major surname last_name nickname commute"
 )
 _EVENTS = one_of(
-    "went visited travell?ed flew attended joined adopted bought sold graduated married won launched opened founded "
-    "published signed_up enrolled volunteered ran completed passed booked retired broke_up took_up hiked met "
+    "went visited travell?ed flew attended adopted bought sold graduated married won launched founded "
+    "published signed_up enrolled volunteered booked retired broke_up took_up hiked met "
     "celebrated hosted performed moved"
 )
 _OCCASIONS = one_of("wedding flight trip interview surgery exam appointment birthday marathon lease visa passport")
@@ -81,15 +83,137 @@ _WHEN = one_of(
     "november december"
 )
 
+_NAME = rf"{CAPITALIZED}(?-i:[a-zà-ÿ])+"
+_DATED = rf"(?=.*\b{_WHEN}\b)"
+_DATED_OR_NAMED = rf"(?=.*(?:\b{_WHEN}\b|\w {_NAME}))"
+_JOB_TALK = one_of("job jobs role position employer career left quit hired resigned as_an?")
+_OFTEN = (
+    r"(?:(?:every|each) (?:\w*day|morning|evening|night|week|weekend|month|summer|year)|"
+    r"(?:once|twice|times) a (?:day|week|month)|on (?:\w+days|weekends)|daily)"
+)
+_RELATIVE = rf"(?:my|our) (?:\w+ )?(?:{_RELATIVES}|{_PETS})(?:'s (?:name|birthday)|,? {_NAME},?)?{_ADV}"
+
+_ONE_AT_A_TIME = (
+    rule(
+        r"my (?:first |full )?name(?: is|'s) (?!not\b|on\b|spelled|missing|wrong)\w+",
+        rf"(?:i'm|i am) (?!{_NOT_NAMES}\b){_NAME}(?: {_NAME})?(?=,|$| and )",
+        slot="name",
+    ),
+    rule(rf"(?:call me|i go by) (?!{_WHEN}|\w+day){_NAME}", slot="nickname"),
+    rule(rf"(?:{_AM}|{_DID} turned) \d\d?(?: years? old|(?=,|$| now| today| yesterday| last | and ))", slot="age"),
+    rule(rf"(?:{_NOT} work (?:at|for)|{_DID} (?:left|quit|lost) my job at) {_ENDS}", slot="employer"),
+    rule(
+        rf"{_DID} (?:quit|left|resigned from|(?:got|was) (?:fired|laid off) from) (?={CAPITALIZED}){_ENDS}",
+        slot="employer",
+    ),
+    rule(
+        rf"{_DID} (?:(?:quit|lost|left) my job|(?:got|was|been) (?:fired|laid off))|{_AM} unemployed",
+        rf"(?:{_I} work|{_AM} (?:working|employed)|{_HAVE} been working)(?: now)? {_EMPLOYER}",
+        rf"(?:{_I} work as|{_AM} working as|{_AM}) {_JOB} at \w+",
+        rf"{_DID} (?:started|got|took|accepted|landed) (?:working|(?:an?|my) (?:new )?(?:job|role)) {_EMPLOYER}",
+        rf"{_DID} (?:switched|changed) jobs to \w+|my (?:new |current )?employer is \w+",
+        slot="employer",
+    ),
+    rule(rf"(?:{_DID} (?:joined|started at)|{_AM} at(?=.* now$)) {CAPITALIZED}\w*", slot="employer", beside=_JOB_TALK),
+    rule(
+        rf"(?:{_I} work|{_AM} working) as an? \w+",
+        rf"{_AM} {_JOB}|my (?:job|profession) is (?:an? )?{_JOBS}",
+        slot="occupation",
+    ),
+    rule(rf"{_NOT} live in {_ENDS}", slot="home"),
+    rule(
+        rf"(?:{_I} live|{_AM} (?:living|based)|{_HAVE} (?:lived|been living))(?: now)? in {_PLACE}",
+        rf"{_DID} (?:moved|relocated)(?: back| house)?(?: from [\w ]{{1,30}}?)? to (?={CAPITALIZED}|the ){_PLACE}",
+        slot="home",
+    ),
+    rule(rf"(?:{_AM} (?:not|no longer)|{_DID} (?:stopped|quit) being) (?:an? )?(?P<ends>{_DIETS})", slot="diet"),
+    rule(
+        rf"(?:{_AM}|{_HAVE} been|{_DID} (?:went|gone|became|become|turned)) (?:an? )?(?:strict |fully )?{_DIETS}",
+        rf"{_I} eat meat (?:again|now)|{_DID} started eating meat",
+        slot="diet",
+    ),
+    rule(rf"(?:{_AM}|{_DID} got) (?:happily |newly )?{_STATUS}", slot="relationship"),
+    rule(r"my (?:new |current |all-time )?fav(?:ou?rite|e)? (?P<thing>\w+(?: \w+)?) (?:is|are) \w+", slot="favorite"),
+    rule(r"[\w' ]{2,40}(?: is| are|'s) my (?:new |all-time )?favou?rite (?P<thing>\w+)", slot="favorite"),
+    rule(
+        rf"my (?:new |current )?(?P<thing>{_DETAILS}|\w+(?: \w+)? (?:number|code|id|size)) (?:is|are) "
+        rf"(?:now )?(?:an? |on |in |{CAPITALIZED}|[\d+$€£[]|\S+[@/])\S*",
+        slot="my",
+    ),
+    rule(rf"{_I} drive an? \w+", slot="my:car"),
+    rule(
+        rf"(?:{_I}|{_NOT}) (?:like|love|enjoy|adore|hate|dislike|can'?t stand) (?!the (?-i:[a-z])|all the){_THING}",
+        slot="taste",
+    ),
+    rule(rf"{_AM}(?: not| no longer)?(?: \w+ly| very)? allergic to {_THING}", slot="allergy"),
+    rule(rf"(?:{_I}(?: can'?t| cannot)?|{_NOT}) (?:eat|drink|smoke|play|speak) (?!too\b){_THING}", slot="habit"),
+    rule(rf"{_DID} (?:stopped|quit|gave up) (?:eating|drinking|playing) {_THING}", slot="habit"),
+)
+
+_LASTING = (
+    # Tastes and habits.
+    rule(
+        rf"{_I} (?:like|love|enjoy|hate|prefer|avoid) (?!the (?-i:[a-z])|all the|not to)\w+",
+        rf"{_I} (?:study|teach|own|collect|coach|practi[sc]e|volunteer|grow|keep (?:bees|chickens|hens|kosher)) ?\w*",
+        rf"(?:{_I} (?:use|support)|(?:my|our) (?:team|company) uses) {CAPITALIZED}\w*(?!\.\w)",
+        rf"{_NOT} (?:drive|smoke|drink)$|{_DID} (?:quit|stopped|gave up) (?:smoking|drinking|alcohol|coffee|sugar)",
+        r"i (?:always|never|usually) (?!\w+ed\b|thought|knew|said|heard|saw|get|got|feel|felt|forget|know|seem)\w+ \w+",
+        rf"{_I} (?!was|had|am|have|feel|get|keep|need|want)\w+ .*\b{_OFTEN}",
+        rf"{_AM} (?:(?:afraid|scared|terrified) of|passionate about|fluent in|into(?! the)) \w+",
+    ),
+    # Work, home and origin.
+    rule(
+        rf"{_I} (?:work|live) (?:in(?! fear| hope)|as|from|with|remotely|alone|near|on an?|nights?|\w+[- ]time)",
+        rf"{_I} (?:run|manage|lead) (?:an?|my own) (?:\w+ ){{0,2}}(?:{_BELONGINGS}|team|company)",
+        rf"{_I} (?:grew up|was born|were born|used to (?:live|work|play|be an?)|studied|majored|graduated|come from)",
+        rf"{_AM} (?:originally )?from (?!now\b)\w+|{_DID} (?:got promoted|started at {CAPITALIZED}\w*)",
+        rf"{_AM} an? (?:\w+ ){{0,2}}(?:fan|mom|mum|mother|dad|father|parent|beginner|runner|member|\w+vert|owl)",
+    ),
+    # Health.
+    rule(
+        rf"{_AM} (?:\w+ (?:months|weeks) )?{_CONDITIONS}|{_I} was diagnosed with \w+",
+        rf"(?:{_HAVE}|i suffer from|(?:{_AM} on|{_I} take) [\w ]{{3,30}} for) (?:[\w-]+ ){{0,3}}{_AILMENTS}",
+        rf"{_I} take [\w ]{{3,30}} for my|{_DID} (?:broke|broken|sprained|tore|injured) my|{_I} had (?:\w+ )?surgery",
+    ),
+    # People, pets and things.
+    rule(
+        rf"(?:{_HAVE}(?: got)?|{_I} (?:got|adopted)) (?:an?|{_NUMBER}) "
+        rf"(?:[\w-]+ ){{0,3}}(?:{_RELATIVES}|{_PETS}|{_BELONGINGS})",
+        rf"(?:{_HAVE}|{_I} got) an? (?:[\w-]+ ){{1,3}}(?:named|called) \w+|{_DID} adopted an? \w+",
+        rf"{_RELATIVE} (?:is|are) (?:named|called|allergic|from|getting married|studying|{_JOB}|{_DIETS}|"
+        rf"{_CONDITIONS})",
+        rf"{_RELATIVE} (?:(?:is|are|turns|turned) (?:\d|{CAPITALIZED})\w*|has (?:[\w-]+ ){{0,3}}{_AILMENTS})",
+        rf"{_RELATIVE} (?:lives?|works?|studies|teaches|plays?|loves?|hates?|moved|died|passed away|was born)",
+    ),
+    # Pursuits and plans.
+    rule(
+        rf"{_AM} (?:training for|studying|learning|saving (?:up )?for|expecting an?) (?!a lot|so much|more)\w+",
+        rf"{_AM} (?:building|writing|restoring|renovating) (?:an?|my) "
+        rf"(?:\w+ ){{0,2}}(?:app|novel|book|thesis|game|{_BELONGINGS})",
+        rf"{_AM} (?:moving|relocating|flying|travell?ing|going|planning a trip) to {CAPITALIZED}\w*|"
+        rf"{_AM} getting married",
+        rf"{_HAVE} been (?:learning|studying|playing|practi[sc]ing|training|teaching|volunteering|married|diagnosed)",
+        rf"{_DID} (?:started|took up|began) (?:learning|playing|studying|taking|my own)",
+        rf"(?:{_DID} decided (?:to|on)|my (?:goal|dream|budget|hobby|hobbies) (?:is|are)) \S+",
+    ),
+    # Events, if they have a date or a name.
+    rule(
+        rf"{_DATED_OR_NAMED}{_DID} {_EVENTS} \w+",
+        rf"{_DATED}{_DID} (?:ran|passed|opened|completed|finished|joined|started) (?:an?|my|reading) \w+",
+        rf"{_DATED}(?:my|our) (?:\w+ )?{_OCCASIONS}(?: \w+){{0,3}} (?:is|are|expires|ends|leaves)",
+        rf"{_DATED}{_HAVE} (?:an?|my) (?:\w+ )?{_OCCASIONS}",
+    ),
+)
+
 ENGLISH = Language(
     speaker_words=word_set("i i'm im i've i'd i'll my we we're we've our me"),
     boundary=pattern(
         r"(?:[,;:]? (?:and|but|so|because|though|although|plus)|[,;:]| ?[–—]| ?--?(?= )) ?(?<!\w)"
         r"(?=(?:(?:now|then|also|these days) )?(?:i|im|we)\b|(?:my|our) (?:[\w']+ ){1,3}(?:is|are|has|was|\w+s)\b|"
-        r"it(?:'s| is| was)\b|(?:can|could|would|do|are|will|should) (?:you|i|we)\b|"
+        r"it(?:'s| is| was)\b|things\b|(?:can|could|would|do|are|will|should) (?:you|i|we)\b|"
         r"(?:what|how|any|please|just keep|keep that|remember|don't|thanks)\b)"
         r"|,? (?:and|but) (?P<subjectless>)(?=(?:now )?(?:live|work|have|love|like|hate|prefer|speak|study|own|"
-        r"moved)\b)"
+        r"moved|joined)\b)"
         r"|, so "
     ),
     subject="I ",
@@ -117,123 +241,17 @@ ENGLISH = Language(
     request=pattern(r"(?:can|could|would|should|do|does|did|are|is|will|what|how|where|when|why|which|who|any)\b"),
     fleeting=pattern(
         r"\b(?:you|your|yours|ya|maybe|might|probably|perhaps|kidding|joking|right now|at the moment,|"
-        r"question|idea|error|bug|problem|issue|clue|these(?! days)|those|"
+        r"question|idea|option|version|suggestion|to (?:bother|ask)|the (?:store|shops?|supermarket)|error|bug|"
+        r"problem|issue|clue|these(?! days)|those|"
         r"this(?! (?:week|weekend|month|year|morning|spring|summer|fall|autumn|winter|\w+day)))\b|"
-        r"^(?:\S+ ){1,5}(?:it|that|them|him|her|one|there|here|both|how|what)\b(?! (?:dog|cat|son|daughter|kid|child))"
+        r"^(?:\w+[' ]){1,4}(?:it|that|them|him|her|one|there|here|both|how|what|when)\b"
+        rf"(?! (?:{_RELATIVES}|{_PETS})\b)"
     ),
-    beside=pattern(
+    additional=pattern(
         r"\b(?:also|too|as well|part-time|on the side|weekends|sometimes|used to|when i|as a (?:kid|child|teen)|"
         r"years ago|in (?:19|20)\d\d|for (?:the|a) (?:summer|winter|week|month))\b"
     ),
-    rules=(
-        rule(r"my (?:first |full )?name(?: is|'s) (?!not\b|on\b|spelled|missing|wrong)\w+", "name"),
-        rule(rf"(?:call me|i go by) (?!{_WHEN}|\w+day){CAPITALIZED}\w+", "nickname"),
-        rule(
-            rf"(?:i'm|i am) (?!{_NOT_NAMES}\b){CAPITALIZED}(?-i:[a-zà-ÿ])+(?: {CAPITALIZED}\w+)?(?=,|$| and )", "name"
-        ),
-        rule(rf"(?:{_AM}|{_DID} turned) \d\d?(?: years? old|(?=,|$| now| today| yesterday| last | and ))", "age"),
-        rule(rf"(?:{_NOT} work (?:at|for)|{_DID} (?:left|quit|lost) my job at) {_ENDS}", "employer"),
-        rule(
-            rf"{_DID} (?:quit|resigned from|(?:got|was) (?:fired|laid off) from) (?={CAPITALIZED}){_ENDS}", "employer"
-        ),
-        rule(rf"{_DID} (?:(?:quit|lost|left) my job|(?:got|was|been) (?:fired|laid off))|{_AM} unemployed", "employer"),
-        rule(rf"(?:{_I} work|{_AM} (?:working|employed)|{_HAVE} been working)(?: now)? {_EMPLOYER}", "employer"),
-        rule(rf"(?:{_I} work as|{_AM} working as|{_AM}) {_JOB} at \w+", "employer"),
-        rule(
-            rf"{_DID} (?:started|got|took|accepted|landed) (?:working|a (?:new )?(?:job|role)) {_EMPLOYER}", "employer"
-        ),
-        rule(rf"{_DID} (?:joined|started at) {CAPITALIZED}\w*(?: \w+)? as an?|my (?:new )?employer is \w+", "employer"),
-        rule(
-            rf"(?:{_I} work|{_AM} working) as an? \w+|{_AM} {_JOB}|my (?:job|profession) is (?:an? )?{_JOBS}",
-            "occupation",
-        ),
-        rule(rf"{_NOT} live in {_ENDS}", "home"),
-        rule(rf"(?:{_I} live|{_AM} (?:living|based)|{_HAVE} (?:lived|been living))(?: now)? in {_PLACE}", "home"),
-        rule(
-            rf"{_DID} (?:moved|relocated)(?: back| house)?(?: from [\w ]{{1,30}}?)? to (?={CAPITALIZED}|the ){_PLACE}",
-            "home",
-        ),
-        rule(rf"{_AM} (?:not|no longer) (?:an? )?(?P<ends>{_DIETS})", "diet"),
-        rule(rf"{_DID} (?:stopped|quit|gave up) being (?:an? )?(?P<ends>{_DIETS})", "diet"),
-        rule(
-            rf"(?:{_AM}|{_HAVE} been|{_DID} (?:went|gone|became|become|turned)) (?:an? )?(?:strict |fully )?{_DIETS}",
-            "diet",
-        ),
-        rule(rf"{_I} eat meat (?:again|now)|{_DID} started eating meat", "diet"),
-        rule(rf"(?:{_AM}|{_DID} got) (?:happily |newly )?{_STATUS}", "relationship"),
-        rule(r"my (?:new |current |all-time )?fav(?:ou?rite|e)? (?P<thing>\w+(?: \w+)?) (?:is|are) \w+", "favorite"),
-        rule(r"[\w' ]{2,40}(?: is| are|'s) my (?:new |all-time )?favou?rite (?P<thing>\w+)", "favorite"),
-        rule(
-            rf"my (?:new |current )?(?P<thing>{_DETAILS}) (?:is|are) "
-            rf"(?:now )?(?:an? |on |in |{CAPITALIZED}|[\d+$€£[]|\S+[@/])\S*",
-            "my",
-        ),
-        rule(rf"{_I} drive an? \w+", "my:car"),
-        rule(
-            rf"(?:{_I} (?:like|love|enjoy|adore|hate|dislike|can'?t stand)|{_NOT} (?:like|enjoy|love)) {_THING}",
-            "taste",
-        ),
-        rule(rf"(?:{_AM}(?: not| no longer)?)(?: \w+ly| very)? allergic to {_THING}", "allergy"),
-        rule(rf"(?:{_I}|{_NOT}|{_I} (?:can'?t|cannot)) (?:eat|drink|smoke|play|speak) {_THING}", "habit"),
-        rule(
-            rf"{_I} (?:like|love|enjoy|hate|prefer|avoid|play|speak|study|teach|own|collect|coach|practi[sc]e|"
-            rf"volunteer) \w+"
-        ),
-        rule(
-            rf"{_I} (?:work|live) (?:in|as|from|with|remotely|alone|near|on an?|nights|part-time|full-time)(?! fear|"
-            rf" hope)"
-        ),
-        rule(
-            rf"{_I} (?:run|manage|lead) (?:an?|my own) (?:\w+ ){{0,2}}(?:{_BELONGINGS}|team|company|bakery|restaurant|"
-            rf"cafe)"
-        ),
-        rule(rf"{_I} (?:use (?={CAPITALIZED})\w+|take [\w ]{{3,30}} for my)|{_NOT} (?:drive|smoke|drink)$"),
-        rule(r"i (?:always|never|usually) (?!thought|knew|said|get|got|feel|felt|forget|know|seem)\w+ \w+"),
-        rule(
-            rf"{_I} (?!was|had|am|have|feel|get|keep|need|want)\w+ "
-            rf".*\b(?:(?:every|each) (?:\w*day|morning|evening|night|week|weekend|month|summer|year)|"
-            rf"(?:once|twice|times) a (?:day|week|month)|on (?:\w+days|weekends)|daily)"
-        ),
-        rule(
-            rf"{_I} (?:grew up|was born|were born|used to (?:live|work|play|be an?)|studied|majored|graduated|"
-            rf"come from)"
-        ),
-        rule(rf"{_AM} (?:originally )?from \w+|{_AM} (?:\w+ (?:months|weeks) )?{_CONDITIONS}"),
-        rule(
-            rf"{_AM} (?:an? (?:\w+ )?(?:fan|mom|mum|mother|dad|father|parent|beginner|runner|member|volunteer)|{_JOB})"
-        ),
-        rule(
-            rf"{_AM} (?:afraid of|scared of|passionate about|fluent in|into|training for|studying|learning|"
-            rf"saving (?:up )?for|expecting an?) \w+"
-        ),
-        rule(rf"{_AM} (?:moving|relocating|flying|travell?ing|going) to {CAPITALIZED}\w*|{_AM} getting married"),
-        rule(
-            rf"{_HAVE} been (?:learning|studying|playing|practi[sc]ing|training|teaching|volunteering|married|"
-            rf"diagnosed)"
-        ),
-        rule(
-            rf"(?:{_HAVE}(?: got)?|{_I} (?:got|adopted)) (?:an?|{_NUMBER}) "
-            rf"(?:[\w-]+ ){{0,3}}(?:{_RELATIVES}|{_PETS}|{_BELONGINGS})"
-        ),
-        rule(
-            rf"{_HAVE} an? (?:[\w-]+ ){{1,3}}(?:named|called) \w+|(?:{_HAVE}|i suffer from) "
-            rf"(?:[\w-]+ ){{0,3}}{_AILMENTS}"
-        ),
-        rule(
-            rf"{_I} was diagnosed with \w+|{_DID} (?:got promoted|(?:started|took up|began) "
-            rf"(?:learning|playing|studying|taking|my own))"
-        ),
-        rule(rf"(?:{_DID} decided (?:to|on)|my (?:goal|dream|budget|hobby|hobbies) (?:is|are)) \S+"),
-        rule(rf"(?=.*(?:\b{_WHEN}\b|\w {CAPITALIZED}(?-i:[a-z]))){_DID} {_EVENTS} \w+"),
-        rule(rf"(?=.*\b{_WHEN}\b)(?:my|our) (?:\w+ )?{_OCCASIONS}(?: \w+){{0,3}} (?:is|are|expires|ends|leaves)"),
-        rule(
-            rf"(?:my|our) (?:\w+ )?(?:{_RELATIVES}|{_PETS})(?:'s (?:name|birthday)|,? {CAPITALIZED}\w+,?)? "
-            rf"(?:{_ADVERBS} )?(?:(?:is|are) (?:an? |named |called |allergic |from |\d|{CAPITALIZED}|{_DIETS}|"
-            rf"{_CONDITIONS}|"
-            rf"getting married|studying)\w*|lives?|works?|studies|teaches|plays?|loves?|hates?|turn(?:s|ed) \d+|moved|"
-            rf"died|passed away|was born|has (?:[\w-]+ ){{0,3}}{_AILMENTS})"
-        ),
-    ),
+    rules=(*_ONE_AT_A_TIME, *_LASTING),
     things={"colour": "color", "film": "movie", "dish": "food", "meal": "food", "email address": "email"},
     relatives=pattern(rf"\b(?:{_RELATIVES}|{_PETS})\b"),
     negation=pattern(
@@ -242,24 +260,5 @@ ENGLISH = Language(
     decision=pattern(
         r"\b(?:decided?|agreed?|chose|go with|going with|settled|let's|must|deadline|budget|confirmed|booked|"
         r"cancell?ed|instead|prefer|allergic|remember|never|plan(?:ning)? to)\b"
-    ),
-    empty_words=word_set(
-        """a about absolutely actually after again ago agree all almost along already also always am amazing an and
-        another any anything anyway appreciate are aren't around as at aw awesome aww back be beautiful because been
-        before being best better big bit both but by bye came can can't certainly cheers come congrats
-        congratulations cool could couldn't definitely did didn't do does doesn't doing don't done down each else
-        enough especially even ever every everything exactly excited exciting fantastic feel feeling feels felt few
-        fine for from fun get gets getting give glad go goes going gonna good got gotta great had haha happy has have
-        haven't having he he's hear hello help helpful helps her here here's hey hi him his hope how how's i i'd i'll
-        i'm i've if im important in incredible indeed inspiring into is isn't it it'll it's its just keep kind kinda
-        know lately let let's like little lol look looking looks lot lots lovely made make makes making many matter
-        may maybe me mean means might more most much my myself need nice no nope not noted nothing now of off oh ok
-        okay on once one only or other others our out over own perfect please pretty proud quite really right said
-        same say see seeing seems she she's should since so some something sorry sound sounds special still stuff such
-        super sure take talk tell than thank thankful thanks that that's the their them then there there's these they
-        they're they've thing things think this those though through time to too totally true truly try understand
-        understood up us very wait wanna want was wasn't way we we'll we're we've welcome well were what what's when
-        where which while who why will with woah won't wonderful would wow ya yay yeah yep yes yet you you'd you'll
-        you're you've your yours yourself yup"""
     ),
 )

@@ -25,14 +25,18 @@ SOFTWARE = one_of(
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """A clause that opens with `opening` is a fact. Its group `thing` narrows the slot; `ends` is `Fact.ends`."""
+    """A clause that starts with `opening` is a fact, provided that its turn holds `beside`.
+
+    In `opening`, the group `thing` narrows the slot, and `ends` becomes `Fact.ends`.
+    """
 
     opening: re.Pattern[str]
-    slot: str | None = None
+    slot: str | None
+    beside: re.Pattern[str] | None
 
 
-def rule(opening: str, slot: str | None = None) -> Rule:
-    return Rule(pattern(rf"(?:{opening})(?!\w)"), slot)
+def rule(*openings: str, slot: str | None = None, beside: str | None = None) -> Rule:
+    return Rule(pattern(rf"(?:{'|'.join(openings)})(?!\w)"), slot, pattern(rf"\b{beside}\b") if beside else None)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,7 +60,7 @@ class Language:
     # A clause that holds this is unsure, about the chat itself, or meaningless out of it.
     fleeting: re.Pattern[str]
     # A clause that holds this adds to a slot, or speaks of the past, and so supersedes nothing.
-    beside: re.Pattern[str]
+    additional: re.Pattern[str]
     # The first that matches decides.
     rules: tuple[Rule, ...]
     # Other names for the things that slots are about.
@@ -65,5 +69,3 @@ class Language:
     relatives: re.Pattern[str]
     negation: re.Pattern[str]
     decision: re.Pattern[str]
-    # Function words and small talk.
-    empty_words: frozenset[str]

@@ -10,7 +10,10 @@ _ADVERBS = one_of(
 _I = rf"(?:{_ADVERBS} ){{0,3}}"
 _NOT = rf"{_I}(?:no|nunca) "
 _NUMBER = rf"(?:\d+|{one_of('una? dos tres cuatro cinco seis siete ocho nueve diez')})"
-_THING = r"(?:mucho |nada |much[ií]simo )?(?:el |la |los |las )?(?P<thing>[^,.;(]{1,40}?)(?= (?:otra vez|de nuevo)\b|[,.;(]|$)"
+_THING = (
+    r"(?:mucho |nada |much[ií]simo )?(?:el |la |los |las )?"
+    r"(?P<thing>[^,.;(]{1,40}?)(?= (?:otra vez|de nuevo|desde)\b|[,.;(]|$)"
+)
 _ENDS = r"(?:el |la |una? )?(?P<ends>[\w&-]+)"
 
 _RELATIVES = one_of(
@@ -45,7 +48,10 @@ _CONDITIONS = one_of(
 _AILMENTS = one_of(
     "diabetes asma tdah artritis epilepsia ansiedad migrañas alergia intolerancia hipertensi[oó]n insomnio"
 )
-_BELONGINGS = one_of("coche carro auto bici bicicleta casa piso apartamento departamento huerto moto negocio tienda")
+_BELONGINGS = one_of(
+    "coche carro auto bici bicicleta casa piso apartamento departamento huerto moto negocio tienda panadería "
+    "restaurante bar taller empresa"
+)
 _DETAILS = one_of("cumpleaños aniversario direcci[oó]n correo email tel[eé]fono coche sueldo alquiler apellido talla")
 _EVENTS = one_of(
     "fui fuimos visité visitamos viajé viajamos asistí adopté adoptamos (?:me_)?compré compramos vendí me_gradué gané "
@@ -62,11 +68,114 @@ _VERBS = (
     "juego toco estudio como bebo tomo fumo nací crecí llevo sigo he hemos acabo dejé cumplí decidí conduzco manejo "
     "uso practico suelo voy hago corro salgo llámame fui fuimos visité visitamos viajé viajamos asistí adopté "
     "adoptamos compré compramos vendí gané abrí fundé publiqué corrí aprobé reservé reservamos conocí estuve "
-    "estuvimos empecé estudié renuncié perdí"
+    "estuvimos empecé estudié renuncié perdí entré detesto soporto entreno"
 )
 # After "y" or a comma these are more often nouns or conjunctions.
 _OPENERS = one_of(
     " ".join(verb for verb in _VERBS.split() if verb not in ("como", "mi", "mis", "uso", "nuestro", "nuestra"))
+)
+
+_NAME = rf"{CAPITALIZED}(?-i:[a-zà-ÿ])+"
+_DATED = rf"(?=.*\b{_WHEN}\b)"
+_DATED_OR_NAMED = rf"(?=.*(?:\b{_WHEN}\b|\w {_NAME}))"
+_JOB_TALK = one_of("trabajo empleo puesto empresa dejé contrataron")
+_OFTEN = (
+    r"(?:tod[oa]s l[oa]s \w+|cada (?:día|mañana|noche|semana)|veces (?:a la|por) semana|a diario|"
+    r"los (?:lunes|martes|miércoles|jueves|viernes|sábados|domingos|fines de semana))"
+)
+_RELATIVE = rf"(?:mis?|nuestr[oa]s?) (?:{_RELATIVES}|{_PETS})(?: mayor| menor| pequeñ[oa])?(?:,? {_NAME},?)?"
+
+_ONE_AT_A_TIME = (
+    rule(rf"{_I}me llamo \w+|mi nombre es \w+|{_I}soy {_NAME}(?: {_NAME})?(?=,|$)", slot="name"),
+    rule(rf"llámame {_NAME}", slot="nickname"),
+    rule(rf"{_I}(?:tengo|cumplí|acabo de cumplir|he cumplido) \d\d? años(?! de (?!edad)| \w+ndo| en )", slot="age"),
+    rule(rf"(?:{_NOT}trabajo|{_I}dejé (?:de trabajar|mi trabajo)) (?:en|para) {_ENDS}", slot="employer"),
+    rule(rf"{_I}(?:dejé|he dejado|me despidieron de) (?={CAPITALIZED}){_ENDS}", slot="employer"),
+    rule(
+        rf"{_I}(?:(?:dejé|perdí|renuncié a) (?:mi|el) trabajo|me despidieron|estoy (?:en paro|desemplead[oa]))",
+        rf"{_I}(?:trabajo|(?:estoy|sigo|llevo \w+ \w+) trabajando)(?: ahora)? {_EMPLOYER}",
+        rf"{_I}(?:empecé|he empezado|acabo de empezar) (?:a trabajar|un (?:nuevo )?trabajo(?: nuevo)?) {_EMPLOYER}",
+        rf"{_I}(?:soy|trabajo (?:de|como)) {_JOBS}(?: \w+){{0,2}} en \w+",
+        slot="employer",
+    ),
+    rule(rf"(?:{_I}(?:empecé|entré)|ahora estoy) en {CAPITALIZED}\w*", slot="employer", beside=_JOB_TALK),
+    rule(
+        rf"{_I}(?:trabajo (?:de|como) (?!noche|día|lunes)\w+|soy (?:una? )?{_JOBS}|me dedico al? \w+)",
+        slot="occupation",
+    ),
+    rule(rf"{_NOT}vivo en {_ENDS}", slot="home"),
+    rule(
+        rf"{_I}(?:vivo|vivimos|(?:estoy|sigo|llevo \w+ \w+) viviendo)(?: ahora)? en {_PLACE}",
+        rf"{_I}(?:me mud[eé]|nos mudamos|(?:me he|nos hemos) mudado|me acabo de mudar|acabo de mudarme)"
+        rf"(?: de [\w ]{{1,30}}?)? a {_PLACE}",
+        slot="home",
+    ),
+    rule(rf"(?:{_NOT}soy|{_I}(?:dejé|he dejado) de ser) (?P<ends>{_DIETS}[oa])", slot="diet"),
+    rule(rf"{_I}(?:soy|somos|me hice|me he hecho|me volví|sigo siendo) {_DIETS}[oa]s?", slot="diet"),
+    rule(
+        rf"{_I}(?:(?:estoy|soy) (?:casad|solter|divorciad|viud|separad|prometid)[oa]|me casé|me divorcié)",
+        slot="relationship",
+    ),
+    rule(r"mis? (?P<thing>\w+) (?:favorit|preferid)[oa]s? (?:ahora )?(?:es|son) \w+", slot="favorite"),
+    rule(
+        rf"mi (?:nuev[oa] )?(?P<thing>{_DETAILS}|(?:número|código) de \w+) es "
+        rf"(?:el |una? |[\d+[]|\S+@|{CAPITALIZED})\S*",
+        slot="my",
+    ),
+    rule(rf"{_I}(?:conduzco|manejo) una? \w+", slot="my:car"),
+    rule(
+        rf"(?:{_I}|{_NOT})(?:me (?:gustan?|encantan?|apasionan?)|odio|detesto|soporto) (?!mucho$){_THING}",
+        slot="taste",
+    ),
+    rule(rf"(?:{_I}|{_NOT})(?:soy (?:muy )?al[eé]rgic[oa]|tengo alergia) al? {_THING}", slot="allergy"),
+    rule(
+        rf"(?:{_NOT}(?:como|tomo|puedo (?:comer|tomar))|{_I}(?:dejé|he dejado) de (?:comer|tomar|beber)|"
+        rf"(?:{_I}|{_NOT})(?:bebo|hablo(?! de| con| en serio)|toco|juego al?)) {_THING}",
+        slot="habit",
+    ),
+)
+
+_LASTING = (
+    # Tastes and habits.
+    rule(
+        rf"{_I}(?:me (?:gustan?|encantan?)|prefiero|estudio(?! de)|practico|suelo \w+r) (?!mucho$|no\b)\w+",
+        rf"{_NOT}(?:fumo|bebo|conduzco)|{_I}(?:dejé|he dejado) de (?:fumar|beber)",
+        rf"{_I}(?:voy|hago|corro|salgo|tomo|juego|nado|entreno|me levanto) .*\b{_OFTEN}",
+        rf"{_I}(?:(?:uso|soy del) {CAPITALIZED}\w*|me dan? miedo)",
+    ),
+    # Work, home and origin.
+    rule(
+        rf"{_I}vivo (?:con|sol[oa]|cerca|en (?:una? (?:{_BELONGINGS}|pueblo|ciudad)|el|la|las))",
+        rf"{_I}(?:trabajo (?:desde|en (?:remoto|casa)|de noche)|me ascendieron)",
+        rf"{_I}(?:nací|crecí|me crié|estudié|me gradué|soy de {CAPITALIZED}\w*)",
+    ),
+    # Health.
+    rule(
+        rf"{_I}(?:soy {_CONDITIONS}|estoy (?:embarazada|jubilad[oa])|"
+        rf"me (?:diagnosticaron|operaron|rompí|torcí|lesioné))",
+        rf"{_I}(?:tengo (?:una? )?|tomo [\w ]{{3,30}} para (?:el |la )?){_AILMENTS}",
+    ),
+    # People, pets and things.
+    rule(
+        rf"{_I}(?:tengo|tenemos|adopté|adoptamos) {_NUMBER} (?:{_RELATIVES}|{_PETS}|{_BELONGINGS})",
+        rf"{_RELATIVE} (?:se llaman?|viven?|trabajan?|estudian?|juegan?|murió|falleció|nació|se casa|se mudó|cumple)",
+        rf"{_RELATIVE} (?:es|son) (?:{_JOBS}|{_DIETS}[oa]s?|{_CONDITIONS}|al[eé]rgic[oa]|de|{_NAME})",
+        rf"{_RELATIVE} tiene (?:{_NUMBER} años|{_AILMENTS})",
+    ),
+    # Pursuits and plans.
+    rule(
+        rf"{_I}(?:estoy|llevo \w+ \w+) (?:aprendiendo(?! mucho)|estudiando|(?:entrenando|ahorrando) para)",
+        rf"{_I}estoy (?:escribiendo|creando|reformando) (?:una?|mi) (?:novela|libro|tesis|app|{_BELONGINGS})",
+        rf"{_I}(?:me mudo|nos mudamos|me voy a mudar|voy a viajar|me voy|nos vamos) a {CAPITALIZED}\w*",
+        rf"{_I}(?:me caso|nos casamos|(?:decidí|he decidido|hemos decidido) \w+)",
+        r"mi (?:objetivo|meta|sueño|presupuesto) es \S+",
+    ),
+    # Events, if they have a date or a name.
+    rule(
+        rf"{_DATED_OR_NAMED}{_I}{_EVENTS} \w+",
+        rf"{_DATED}(?:mi|nuestr[oa]) {_OCCASIONS}(?: \w+){{0,3}} (?:es|sale|caduca|vence)",
+        rf"{_DATED}{_I}tengo (?:una? |el |la )?{_OCCASIONS}",
+    ),
 )
 
 SPANISH = Language(
@@ -85,7 +194,7 @@ SPANISH = Language(
             "hola buenas bueno pues vale ah oye mira y pero adem[aá]s s[ií](?=,) no(?=,) por_cierto en_realidad "
             "la_verdad(?:_es_que)? gracias perd[oó]n recuerda_que ten_en_cuenta_que para_que_lo_sepas "
             "te_cuento(?:_que)? "
-            "buenas_noticias novedad(?:es)? es_que al_final"
+            "buenas_noticias novedad(?:es)? es_que al_final como(?=_soy|_tengo|_vivo)"
         )
         + r"\b[,:!]? |[-*•] |¡)+"
     ),
@@ -103,96 +212,18 @@ SPANISH = Language(
     condition=pattern(r"\b(?:si|ojalá|dijo|dice|cree que|soñé)\b"),
     request=pattern(r"¿|(?:qué|cómo|cuál|dónde|cuándo|puedes|podrías)\b"),
     fleeting=pattern(
-        r"\b(?:tu|tus|tú|te|usted|quizás?|tal vez|a lo mejor|broma|ahora mismo|pregunta|duda|idea|error|problema|"
+        r"\b(?:tu|tus|tú|te|usted|quizás?|tal vez|a lo mejor|broma|ahora mismo|pregunta|duda|idea|opción|versión|"
+        r"sugerencia|súper|la (?:primera|segunda|otra)$|error|problema|"
         r"eso|esto|es[ae]|aquí|allí|est[ae](?! (?:semana|mes|año|mañana|verano|fin)))\b|"
         r"\b(?:gusta|encanta) (?:cómo|que|lo)\b|"
         # Words of the neighbouring languages, which share some of the verbs.
         r"\b(?:não|uma|em|com|muito|você|il|di|che|non|sono|une|est|els|amb)\b"
     ),
-    beside=pattern(
+    additional=pattern(
         r"\b(?:tambi[eé]n|a veces|fines de semana|cuando|de (?:niñ|pequeñ)[oa]|(?<!desde )hace \w+ años|"
         r"en (?:19|20)\d\d)\b"
     ),
-    rules=(
-        rule(rf"{_I}me llamo \w+|mi nombre es \w+", "name"),
-        rule(rf"{_I}soy {CAPITALIZED}(?-i:[a-zà-ÿ])+(?: {CAPITALIZED}\w+)?(?=,|$)", "name"),
-        rule(rf"llámame {CAPITALIZED}\w+", "nickname"),
-        rule(rf"{_I}(?:tengo|cumplí|acabo de cumplir|he cumplido) \d\d? años(?! de (?!edad)| \w+ndo| en )", "age"),
-        rule(rf"(?:{_NOT}trabajo|{_I}dejé (?:de trabajar|mi trabajo)) (?:en|para) {_ENDS}", "employer"),
-        rule(
-            rf"{_I}(?:(?:dejé|perdí|renuncié a) (?:mi|el) trabajo|me despidieron|estoy (?:en paro|desemplead[oa]))",
-            "employer",
-        ),
-        rule(rf"{_I}(?:trabajo|(?:estoy|sigo|llevo \w+ \w+) trabajando)(?: ahora)? {_EMPLOYER}", "employer"),
-        rule(
-            rf"{_I}(?:empecé|he empezado|acabo de empezar) (?:a trabajar|un (?:nuevo )?trabajo(?: nuevo)?) {_EMPLOYER}",
-            "employer",
-        ),
-        rule(rf"{_I}(?:soy|trabajo (?:de|como)) {_JOBS}(?: \w+){{0,2}} en (?:una? |el |la )?\w+", "employer"),
-        rule(
-            rf"{_I}(?:trabajo (?:de|como) (?!noche|día|lunes)\w+|soy (?:una? )?{_JOBS}|me dedico al? \w+)", "occupation"
-        ),
-        rule(rf"{_NOT}vivo en {_ENDS}", "home"),
-        rule(rf"{_I}(?:vivo|vivimos|(?:estoy|sigo|llevo \w+ \w+) viviendo)(?: ahora)? en {_PLACE}", "home"),
-        rule(
-            rf"{_I}(?:me mud[eé]|nos mudamos|(?:me he|nos hemos) mudado|me acabo de mudar|acabo de mudarme)"
-            rf"(?: de [\w ]{{1,30}}?)? a {_PLACE}",
-            "home",
-        ),
-        rule(rf"(?:{_NOT}soy|{_I}(?:dejé|he dejado) de ser) (?P<ends>{_DIETS}[oa])", "diet"),
-        rule(rf"{_I}(?:soy|somos|me hice|me he hecho|me volví|sigo siendo) {_DIETS}[oa]s?", "diet"),
-        rule(
-            rf"{_I}(?:(?:estoy|soy) (?:casad|solter|divorciad|viud|separad|prometid)[oa]|me casé|me divorcié)",
-            "relationship",
-        ),
-        rule(r"mis? (?P<thing>\w+) (?:favorit|preferid)[oa]s? (?:ahora )?(?:es|son) \w+", "favorite"),
-        rule(rf"mi (?:nuev[oa] )?(?P<thing>{_DETAILS}) es (?:el |una? |[\d+[]|\S+@|{CAPITALIZED})\S*", "my"),
-        rule(rf"{_I}(?:conduzco|manejo) una? \w+", "my:car"),
-        rule(
-            rf"(?:{_I}|{_NOT})(?:me (?:gustan?|encantan?|apasionan?)|odio|detesto|soporto) (?!mucho$){_THING}", "taste"
-        ),
-        rule(rf"(?:{_I}|{_NOT})(?:soy (?:muy )?al[eé]rgic[oa]|tengo alergia) al? {_THING}", "allergy"),
-        rule(
-            rf"(?:{_NOT}(?:como|tomo|puedo (?:comer|tomar))|(?:{_I}|{_NOT})(?:bebo|hablo(?! de| con| en serio)|toco|"
-            rf"juego al?)) {_THING}",
-            "habit",
-        ),
-        rule(
-            rf"{_I}(?:me (?:gustan?|encantan?) (?!mucho$)\w+|(?:prefiero|estudio(?! de)|practico|suelo \w+r) \w+)|"
-            rf"{_NOT}(?:fumo|bebo|conduzco)"
-        ),
-        rule(
-            rf"{_I}(?:vivo (?:con|sol[oa]|cerca|en (?:una?|el|la|las))|trabajo (?:desde|en (?:remoto|casa)|de noche)|"
-            rf"uso {CAPITALIZED}\w*)"
-        ),
-        rule(rf"{_I}(?:nací|crecí|me crié|estudié|me gradué|soy de {CAPITALIZED}\w*|soy {_CONDITIONS})"),
-        rule(
-            rf"{_I}(?:estoy (?:embarazada|jubilad[oa]|aprendiendo|estudiando|entrenando para|ahorrando para)|"
-            rf"me dan? miedo)"
-        ),
-        rule(
-            rf"{_I}(?:me mudo|nos mudamos|me voy a mudar|voy a viajar|me voy) a {CAPITALIZED}\w*|"
-            rf"{_I}(?:me caso|nos casamos)"
-        ),
-        rule(rf"{_I}(?:tengo|tenemos|adopté|adoptamos) {_NUMBER} (?:{_RELATIVES}|{_PETS}|{_BELONGINGS})"),
-        rule(
-            rf"{_I}(?:tengo (?:una? )?{_AILMENTS}|me diagnosticaron|me ascendieron|"
-            rf"(?:decidí|he decidido|hemos decidido) \w+)"
-        ),
-        rule(r"mi (?:objetivo|meta|sueño|presupuesto) es \S+"),
-        rule(
-            rf"{_I}(?:voy|hago|corro|salgo|tomo|juego) .*\b(?:tod[oa]s l[oa]s \w+|cada (?:día|mañana|semana)|"
-            rf"veces (?:a la|por) semana|los (?:lunes|martes|miércoles|jueves|viernes|sábados|domingos))"
-        ),
-        rule(rf"(?=.*(?:\b{_WHEN}\b|\w {CAPITALIZED})){_I}{_EVENTS} \w+"),
-        rule(rf"(?=.*\b{_WHEN}\b)(?:mi|nuestr[oa]) {_OCCASIONS}(?: \w+){{0,3}} (?:es|sale|caduca|vence)"),
-        rule(
-            rf"(?:mis?|nuestr[oa]s?) (?:{_RELATIVES}|{_PETS})(?: mayor| menor| pequeñ[oa])?(?:,? {CAPITALIZED}\w+,?)? "
-            rf"(?:se llaman?|viven?|trabajan?|estudian?|juegan?|murió|falleció|nació|se casa|se mudó|cumple|"
-            rf"tiene (?:{_NUMBER} años|{_AILMENTS})|(?:es|son) (?:{_JOBS}|{_DIETS}[oa]s?|{_CONDITIONS}|al[eé]rgic[oa]|"
-            rf"de))"
-        ),
-    ),
+    rules=(*_ONE_AT_A_TIME, *_LASTING),
     things={
         "comida": "food",
         "plato": "food",
@@ -214,16 +245,5 @@ SPANISH = Language(
     decision=pattern(
         r"\b(?:decid\w+|acord\w+|eleg\w+|quedamos|plazo|presupuesto|confirm\w+|reserv\w+|cancel\w+|prefiero|"
         r"alérgic[oa]|recuerda|nunca)\b"
-    ),
-    empty_words=word_set(
-        """a acuerdo además adiós ah ahora al algo algún alguna alegro antes aquí así aunque ayuda ayudar ayudarte bien
-        buena buenas bueno buenos cada casi claro como cómo con cosa cosas creo cual cuál cuando cuándo de del desde
-        después días donde dónde e el él ella ellos en encantado entendido entonces entre era eres es esa ese eso esta
-        está están estar estás este esto estoy estupendo excelente favor fue genial gracias gran ha hace hacer han has
-        hasta hay he hemos hola igual jaja la las le les lo los luego más me mejor mi mí mis mismo mucha muchas mucho
-        muchos muy nada ni no nos nosotros nuestra nuestro o otra otro para parece pero perfecto poco podría por
-        porque puede puedes puedo pues que qué quien quieres quiero sé se sea ser si sí siempre sin sobre solo somos
-        son soy su suena supuesto sus tal también tan tanto te tengo ti tiene tienes toda todas todo todos tu tú tus
-        un una unas uno unos usted va vale vamos ver verdad vez voy y ya yo"""
     ),
 )
