@@ -10,7 +10,7 @@ from turnlog.processors.language_model import LOCAL, failing_visibly, language_m
 from turnlog.processors.pipeline import Pipeline
 from turnlog.processors.writing.fact_events import Extracted
 from turnlog.processors.writing.local_facts import extract_locally
-from turnlog.processors.writing.model_facts import extract_by_model
+from turnlog.processors.writing.model_facts import EARLIER_TURNS, extract_by_model
 from turnlog.processors.writing.prompts import CALL_BYTES, CALL_TURNS
 from turnlog.processors.writing.reading import as_said
 from turnlog.projections.memories.replacing import replaced_facts
@@ -25,8 +25,6 @@ KIND = "extract"
 _LOCAL_DELAY_SECONDS, _MODEL_DELAY_SECONDS = 1.0, 10.0
 # One step for one session. Requests wait while it is computed, so it is kept to a few milliseconds.
 _LOCAL_TURNS, _LOCAL_BYTES = 250, 40_000
-# Shown to a model before the new turns, so that it can tell who "she" is.
-_EARLIER_TURNS = 4
 
 
 def jobs(pipeline: Pipeline) -> list[Job]:
@@ -64,7 +62,7 @@ async def _ask_model(pipeline: Pipeline, model: LanguageModel, streams: list[str
             rows = (await read_stretches(sql, [Stretch(stream, session.extracted_through, CALL_TURNS)], CALL_BYTES))[
                 stream
             ]
-            earlier = await read_before(sql, stream, session.extracted_through, _EARLIER_TURNS)
+            earlier = await read_before(sql, stream, session.extracted_through, EARLIER_TURNS)
             if await failures_so_far(sql, KIND, stream):
                 # However many turns have come in since, a retry is the smallest step forward.
                 rows = rows[: next((n for n, row in enumerate(rows, 1) if row["role"] == "user"), None)]

@@ -52,10 +52,6 @@ def is_about_a_relative(statement: str) -> bool:
     )
 
 
-def says_something(text: str) -> bool:
-    return any(word.lower() not in EMPTY_WORDS for word in words(text))
-
-
 def _is_dated_by(date: re.Match[str], source: str) -> bool:
     """Where no date was pinned, the model's own reckoning is all there is."""
     day_was_said = date[1] is not None and re.search(rf"(?<![\d-])0?{int(date[1])}(?![\d-])", source) is not None

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from turnlog.processors.writing.dates import pin_dates
-from turnlog.processors.writing.languages import EMPTY_WORDS, LANGUAGES
+from turnlog.processors.writing.languages import LANGUAGES, says_something
 from turnlog.processors.writing.languages.language import Language
 from turnlog.processors.writing.material import Fact, Said
-from turnlog.processors.writing.text import normalized, sentences, without_code, words
+from turnlog.processors.writing.text import normalized, sentences, without_code
 
 FACT_CHARACTERS = 300
 # What a longer turn holds beyond this is pasted, not said.
@@ -26,22 +26,36 @@ def extract_locally(turns: Iterable[Said]) -> list[Fact]:
     return [fact for turn in turns if turn.role == "user" for fact in _facts_in(turn)]
 
 
-def _facts_in(turn: Said) -> Iterator[Fact]:
+def _facts_in(turn: Said) -> list[Fact]:
     text = turn.text[:TURN_CHARACTERS].replace("’", "'")
     if not _languages_of(text):
-        return
+        return []
     said = sentences(_QUOTATION.sub(_unless_a_title, without_code(text)))
-    for sentence in said[:-1] if len(turn.text) > TURN_CHARACTERS else said:
-        pretence = next(filter(None, (language.pretence.search(sentence) for language in LANGUAGES)), None)
-        own = sentence[: pretence.start()] if pretence else sentence
-        for language in _languages_of(own):
-            if facts := [
-                fact for when, clause in _clauses(own, language) if (fact := _fact(when, clause, language, turn))
-            ]:
-                yield from facts
+    if len(turn.text) > TURN_CHARACTERS:
+        said = said[:-1]
+    # Few turns state a fact, so only those are searched for pretence.
+    if (facts := _stated(said, turn)) and (own := list(_before_pretence(said))) != said:
+        return _stated(own, turn)
+    return facts
+
+
+def _stated(said: list[str], turn: Said) -> list[Fact]:
+    facts: list[Fact] = []
+    for sentence in said:
+        for language in _languages_of(sentence):
+            candidates = (_fact(when, clause, language, turn) for when, clause in _clauses(sentence, language))
+            if found := list(filter(None, candidates)):
+                facts += found
                 break
-        if pretence:
+    return facts
+
+
+def _before_pretence(said: list[str]) -> Iterator[str]:
+    for sentence in said:
+        if starts := [found.start() for language in LANGUAGES if (found := language.pretence.search(sentence))]:
+            yield sentence[: min(starts)]
             return
+        yield sentence
 
 
 def _languages_of(text: str) -> list[Language]:
@@ -83,9 +97,9 @@ def _clauses(sentence: str, language: Language) -> Iterator[tuple[str, str]]:
 
 
 def _fact(when: str, clause: str, language: Language, turn: Said) -> Fact | None:
-    if len(clause) > FACT_CHARACTERS or language.fleeting.search(clause):
-        return None
     statement = when + clause
+    if len(statement) > FACT_CHARACTERS or language not in _languages_of(statement):
+        return None
     for rule in language.rules:
         # A rule may ask for a time anywhere in the clause, so one that stood before it is tried after it.
         found = rule.opening.match(clause) or (rule.opening.match(f"{clause}, {when}") if when else None)
@@ -93,7 +107,7 @@ def _fact(when: str, clause: str, language: Language, turn: Said) -> Fact | None
             break
     else:
         return None
-    if all(word.lower() in EMPTY_WORDS for word in words(found.groupdict().get("thing") or clause)):
+    if language.fleeting.search(clause) or not says_something(found.groupdict().get("thing") or clause):
         return None
 
     slot, parts = rule.slot, found.groupdict()

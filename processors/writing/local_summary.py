@@ -22,6 +22,7 @@ SENTENCE_CHARACTERS = 320
 _HEADING = re.compile(r"\[[1-8]\d{3}-\d\d-\d\d\]")
 _LINE = re.compile(r"((?:user|assistant)(?: \([^()]*\))?: )?(.*)")
 _MARKUP = re.compile(r"\*\*|^(?:#+|[-*•]) ")
+_DECISION_WORDS = frozenset(word for language in LANGUAGES for word in language.decision_words)
 _OLDEST_WEIGHT = 0.75
 
 
@@ -84,7 +85,7 @@ def _weight(sentence: _Sentence) -> float:
     weight = 0.7 if sentence.label.startswith("assistant") else 1.0
     if sentence.text.endswith(("?", "？")):
         return weight * 0.5
-    return weight * 1.5 if any(language.decision.search(sentence.text) for language in LANGUAGES) else weight
+    return weight if _DECISION_WORDS.isdisjoint(sentence.text.lower().split()) else weight * 1.5
 
 
 def _written(kept: Sequence[_Sentence]) -> str:

@@ -12,12 +12,15 @@ from turnlog.models.llm import LanguageModel
 from turnlog.models.llm_replies import JsonReply, Unusable
 from turnlog.processors.writing import attributes, prompts
 from turnlog.processors.writing.dates import pin_dates
-from turnlog.processors.writing.grounding import is_about_a_relative, is_supported, says_something
+from turnlog.processors.writing.grounding import is_about_a_relative, is_supported
+from turnlog.processors.writing.languages import says_something
 from turnlog.processors.writing.material import Fact, Said
 from turnlog.processors.writing.text import normalized, sentences, words
 
 FACT_CHARACTERS = 600
 FACTS_PER_CALL = 100
+# Shown before the new turns, so that the model can tell who "she" is.
+EARLIER_TURNS = 4
 # The assistant's turns are there to be understood by, which takes less of them.
 _CONTEXT_CHARACTERS = 800
 _NO_SLOT = ("", "none", "null")

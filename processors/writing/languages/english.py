@@ -1,6 +1,14 @@
 """English."""
 
-from turnlog.processors.writing.languages.language import CAPITALIZED, SOFTWARE, Language, one_of, pattern, rule
+from turnlog.processors.writing.languages.language import (
+    CAPITALIZED,
+    MEDICINE,
+    SOFTWARE,
+    Language,
+    one_of,
+    pattern,
+    rule,
+)
 from turnlog.processors.writing.text import word_set
 
 _ADVERBS = one_of(
@@ -85,11 +93,15 @@ _WHEN = one_of(
 
 _NAME = rf"{CAPITALIZED}(?-i:[a-zà-ÿ])+"
 _DATED = rf"(?=.*\b{_WHEN}\b)"
-_DATED_OR_NAMED = rf"(?=.*(?:\b{_WHEN}\b|\w {_NAME}))"
+_DATED_OR_NAMED = rf"(?=.*(?:\b{_WHEN}\b| {_NAME}))"
 _JOB_TALK = one_of("job jobs role position employer career left quit hired resigned as_an?")
 _OFTEN = (
     r"(?:(?:every|each) (?:\w*day|morning|evening|night|week|weekend|month|summer|year)|"
     r"(?:once|twice|times) a (?:day|week|month)|on (?:\w+days|weekends)|daily)"
+)
+_AT_THE_KEYBOARD = one_of(
+    "tried asked wanted needed looked checked tested installed updated upgraded changed added removed deleted used "
+    "noticed called emailed talked mentioned worked fixed deployed pushed merged created wondered seemed opened passed"
 )
 _RELATIVE = rf"(?:my|our) (?:\w+ )?(?:{_RELATIVES}|{_PETS})(?:'s (?:name|birthday)|,? {_NAME},?)?{_ADV}"
 
@@ -167,16 +179,21 @@ _LASTING = (
         rf"{_I} (?:run|manage|lead) (?:an?|my own) (?:\w+ ){{0,2}}(?:{_BELONGINGS}|team|company)",
         rf"{_I} (?:grew up|was born|were born|used to (?:live|work|play|be an?)|studied|majored|graduated|come from)",
         rf"{_AM} (?:originally )?from (?!now\b)\w+|{_DID} (?:got promoted|started at {CAPITALIZED}\w*)",
+        rf"(?:{_AM} a|{_I} wear(?: a)?) size \w+|{_I} (?:get up|wake up|go to bed) at \d\S*",
         rf"{_AM} an? (?:\w+ ){{0,2}}(?:fan|mom|mum|mother|dad|father|parent|beginner|runner|member|\w+vert|owl)",
     ),
+    rule(rf"(?:{_AM}|{_HAVE}|{_I}) \w+ .*\b(?:for (?:\w+ ){{1,2}}years|since (?:19|20)\d\d)"),
     # Health.
     rule(
+        rf"(?:{_I} take|{_AM} (?:on|taking)) {MEDICINE}",
         rf"{_AM} (?:\w+ (?:months|weeks) )?{_CONDITIONS}|{_I} was diagnosed with \w+",
         rf"(?:{_HAVE}|i suffer from|(?:{_AM} on|{_I} take) [\w ]{{3,30}} for) (?:[\w-]+ ){{0,3}}{_AILMENTS}",
         rf"{_I} take [\w ]{{3,30}} for my|{_DID} (?:broke|broken|sprained|tore|injured) my|{_I} had (?:\w+ )?surgery",
     ),
     # People, pets and things.
     rule(
+        rf"(?:my|our) (?:\w+ )?(?:{_RELATIVES}|{_PETS}),? {_NAME},? (?!is \w+ing|was|and|wants|asked)\w+ \w+",
+        r"(?:my|our) \w+(?: \w+)? is (?:called|named) (?!twice|from|by|with|in\b)\w+",
         rf"(?:{_HAVE}(?: got)?|{_I} (?:got|adopted)) (?:an?|{_NUMBER}) "
         rf"(?:[\w-]+ ){{0,3}}(?:{_RELATIVES}|{_PETS}|{_BELONGINGS})",
         rf"(?:{_HAVE}|{_I} got) an? (?:[\w-]+ ){{1,3}}(?:named|called) \w+|{_DID} adopted an? \w+",
@@ -193,15 +210,17 @@ _LASTING = (
         rf"{_AM} (?:moving|relocating|flying|travell?ing|going|planning a trip) to {CAPITALIZED}\w*|"
         rf"{_AM} getting married",
         rf"{_HAVE} been (?:learning|studying|playing|practi[sc]ing|training|teaching|volunteering|married|diagnosed)",
+        rf"{_I} want to learn (?!to\b|more|about|how)\w+",
         rf"{_DID} (?:started|took up|began) (?:learning|playing|studying|taking|my own)",
         rf"(?:{_DID} decided (?:to|on)|my (?:goal|dream|budget|hobby|hobbies) (?:is|are)) \S+",
     ),
     # Events, if they have a date or a name.
     rule(
-        rf"{_DATED_OR_NAMED}{_DID} {_EVENTS} \w+",
-        rf"{_DATED}{_DID} (?:ran|passed|opened|completed|finished|joined|started) (?:an?|my|reading) \w+",
-        rf"{_DATED}(?:my|our) (?:\w+ )?{_OCCASIONS}(?: \w+){{0,3}} (?:is|are|expires|ends|leaves)",
-        rf"{_DATED}{_HAVE} (?:an?|my) (?:\w+ )?{_OCCASIONS}",
+        rf"{_DID} (?!{_AT_THE_KEYBOARD}\b)\w{{2,}}ed(?!.* today\b){_DATED} \w+",
+        rf"{_DID} {_EVENTS}{_DATED_OR_NAMED} \w+",
+        rf"{_DID} (?:ran|passed|opened|completed|finished|joined|started) (?:an?|my|reading){_DATED} \w+",
+        rf"(?:my|our) (?:\w+ )?{_OCCASIONS}(?: \w+){{0,3}} (?:is|are|expires|ends|leaves){_DATED}",
+        rf"{_HAVE} (?:an?|my) (?:\w+ )?{_OCCASIONS}{_DATED}",
     ),
 )
 
@@ -257,8 +276,8 @@ ENGLISH = Language(
     negation=pattern(
         r"n['’]t\b|\b(?:not|no|never|cannot|dont|without|stopped|quit|left|former|dislikes?|avoids?|used to)\b"
     ),
-    decision=pattern(
-        r"\b(?:decided?|agreed?|chose|go with|going with|settled|let's|must|deadline|budget|confirmed|booked|"
-        r"cancell?ed|instead|prefer|allergic|remember|never|plan(?:ning)? to)\b"
+    decision_words=word_set(
+        "decide decided agreed chose choose settled let's must deadline budget confirmed booked canceled cancelled "
+        "instead prefer allergic remember never plan planning"
     ),
 )

@@ -15,6 +15,8 @@ def one_of(words: str) -> str:
 
 
 CAPITALIZED = r"(?-i:[A-ZÀ-ÖØ-ÞĀ-Ž])"
+# By the endings of generic names, which most languages share.
+MEDICINE = r"\w{3,}(?:ina?|ine|olol|azole?|pril|sart[aá]n|pam|pram)"
 # What one moves to without moving house.
 SOFTWARE = one_of(
     "linux windows mac macos ubuntu debian android ios iphone python java javascript typescript rust go kotlin "
@@ -39,7 +41,7 @@ def rule(*openings: str, slot: str | None = None, beside: str | None = None) -> 
     return Rule(pattern(rf"(?:{'|'.join(openings)})(?!\w)"), slot, pattern(rf"\b{beside}\b") if beside else None)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Language:
     # In lower-case text: no turn without one of these words states a fact.
     speaker_words: frozenset[str]
@@ -68,4 +70,4 @@ class Language:
 
     relatives: re.Pattern[str]
     negation: re.Pattern[str]
-    decision: re.Pattern[str]
+    decision_words: frozenset[str]

@@ -1,6 +1,14 @@
 """Spanish. Accents that people often leave out are optional."""
 
-from turnlog.processors.writing.languages.language import CAPITALIZED, SOFTWARE, Language, one_of, pattern, rule
+from turnlog.processors.writing.languages.language import (
+    CAPITALIZED,
+    MEDICINE,
+    SOFTWARE,
+    Language,
+    one_of,
+    pattern,
+    rule,
+)
 from turnlog.processors.writing.text import word_set
 
 _ADVERBS = one_of(
@@ -19,7 +27,7 @@ _ENDS = r"(?:el |la |una? )?(?P<ends>[\w&-]+)"
 _RELATIVES = one_of(
     "espos[oa] marido mujer pareja novi[oa] prometid[oa] ex hij[oa]s? niñ[oa]s? beb[eé] gemel[oa]s madre mamá padres? "
     "papá herman[oa]s? abuel[oa]s? niet[oa]s? t[ií][oa]s? prim[oa]s? sobrin[oa]s? suegr[oa]s? cuñad[oa] amig[oa]s? "
-    "compañer[oa] vecin[oa] jef[ea] médic[oa]"
+    "compañer[oa] soci[oa] vecin[oa] jef[ea] médic[oa]"
 )
 _PETS = one_of(
     "perr(?:it)?[oa]s? gat(?:it)?[oa]s? cachorr[oa]s? mascotas? conejos? loros? h[aá]mster caballos? tortugas?"
@@ -68,7 +76,7 @@ _VERBS = (
     "juego toco estudio como bebo tomo fumo nací crecí llevo sigo he hemos acabo dejé cumplí decidí conduzco manejo "
     "uso practico suelo voy hago corro salgo llámame fui fuimos visité visitamos viajé viajamos asistí adopté "
     "adoptamos compré compramos vendí gané abrí fundé publiqué corrí aprobé reservé reservamos conocí estuve "
-    "estuvimos empecé estudié renuncié perdí entré detesto soporto entreno"
+    "estuvimos empecé estudié renuncié perdí entré detesto soporto entreno nado calzo quiero"
 )
 # After "y" or a comma these are more often nouns or conjunctions.
 _OPENERS = one_of(
@@ -77,13 +85,14 @@ _OPENERS = one_of(
 
 _NAME = rf"{CAPITALIZED}(?-i:[a-zà-ÿ])+"
 _DATED = rf"(?=.*\b{_WHEN}\b)"
-_DATED_OR_NAMED = rf"(?=.*(?:\b{_WHEN}\b|\w {_NAME}))"
+_DATED_OR_NAMED = rf"(?=.*(?:\b{_WHEN}\b| {_NAME}))"
 _JOB_TALK = one_of("trabajo empleo puesto empresa dejé contrataron")
 _OFTEN = (
     r"(?:tod[oa]s l[oa]s \w+|cada (?:día|mañana|noche|semana)|veces (?:a la|por) semana|a diario|"
     r"los (?:lunes|martes|miércoles|jueves|viernes|sábados|domingos|fines de semana))"
 )
-_RELATIVE = rf"(?:mis?|nuestr[oa]s?) (?:{_RELATIVES}|{_PETS})(?: mayor| menor| pequeñ[oa])?(?:,? {_NAME},?)?"
+_AT_THE_KEYBOARD = one_of("probé intenté pregunté miré instalé actualicé cambié borré usé llamé hablé escribí abrí vi")
+_RELATIVE = rf"{_I}(?:mis?|nuestr[oa]s?) (?:{_RELATIVES}|{_PETS})(?: mayor| menor| pequeñ[oa])?(?:,? {_NAME},?)?"
 
 _ONE_AT_A_TIME = (
     rule(rf"{_I}me llamo \w+|mi nombre es \w+|{_I}soy {_NAME}(?: {_NAME})?(?=,|$)", slot="name"),
@@ -139,6 +148,8 @@ _LASTING = (
     # Tastes and habits.
     rule(
         rf"{_I}(?:me (?:gustan?|encantan?)|prefiero|estudio(?! de)|practico|suelo \w+r) (?!mucho$|no\b)\w+",
+        rf"{_I}(?:me (?:levanto|acuesto) a las?|calzo|uso la talla|(?:dejé|he dejado) (?:el|la) \w+(?= por|$)) ?\w*",
+        r"ahora (?:hago|voy a clases de) (?!una?\b|l[oa]s?\b|el\b)\w+",
         rf"{_NOT}(?:fumo|bebo|conduzco)|{_I}(?:dejé|he dejado) de (?:fumar|beber)",
         rf"{_I}(?:voy|hago|corro|salgo|tomo|juego|nado|entreno|me levanto) .*\b{_OFTEN}",
         rf"{_I}(?:(?:uso|soy del) {CAPITALIZED}\w*|me dan? miedo)",
@@ -149,14 +160,18 @@ _LASTING = (
         rf"{_I}(?:trabajo (?:desde|en (?:remoto|casa)|de noche)|me ascendieron)",
         rf"{_I}(?:nací|crecí|me crié|estudié|me gradué|soy de {CAPITALIZED}\w*)",
     ),
+    rule(rf"{_I}(?:{_OPENERS} .*\bdesde (?:hace \w+ años|(?:19|20)\d\d)|llevo \w+ años \w+)"),
     # Health.
     rule(
+        rf"{_I}(?:tomo|estoy tomando) {MEDICINE}",
         rf"{_I}(?:soy {_CONDITIONS}|estoy (?:embarazada|jubilad[oa])|"
         rf"me (?:diagnosticaron|operaron|rompí|torcí|lesioné))",
         rf"{_I}(?:tengo (?:una? )?|tomo [\w ]{{3,30}} para (?:el |la )?){_AILMENTS}",
     ),
     # People, pets and things.
     rule(
+        rf"(?:mis?|nuestr[oa]) (?:{_RELATIVES}|{_PETS}),? {_NAME},? (?!está \w+ndo|y\b|quiere|me\b)\w+ \w+",
+        r"(?:mi|nuestr[oa]) \w+ se llama \w+",
         rf"{_I}(?:tengo|tenemos|adopté|adoptamos) {_NUMBER} (?:{_RELATIVES}|{_PETS}|{_BELONGINGS})",
         rf"{_RELATIVE} (?:se llaman?|viven?|trabajan?|estudian?|juegan?|murió|falleció|nació|se casa|se mudó|cumple)",
         rf"{_RELATIVE} (?:es|son) (?:{_JOBS}|{_DIETS}[oa]s?|{_CONDITIONS}|al[eé]rgic[oa]|de|{_NAME})",
@@ -168,18 +183,23 @@ _LASTING = (
         rf"{_I}estoy (?:escribiendo|creando|reformando) (?:una?|mi) (?:novela|libro|tesis|app|{_BELONGINGS})",
         rf"{_I}(?:me mudo|nos mudamos|me voy a mudar|voy a viajar|me voy|nos vamos) a {CAPITALIZED}\w*",
         rf"{_I}(?:me caso|nos casamos|(?:decidí|he decidido|hemos decidido) \w+)",
+        rf"{_I}(?:quiero aprender (?!a\b|más|sobre|cómo)\w+|(?:empecé|he empezado) "
+        rf"(?:a (?:aprender|estudiar|tocar|jugar)|clases))",
         r"mi (?:objetivo|meta|sueño|presupuesto) es \S+",
     ),
     # Events, if they have a date or a name.
     rule(
-        rf"{_DATED_OR_NAMED}{_I}{_EVENTS} \w+",
-        rf"{_DATED}(?:mi|nuestr[oa]) {_OCCASIONS}(?: \w+){{0,3}} (?:es|sale|caduca|vence)",
-        rf"{_DATED}{_I}tengo (?:una? |el |la )?{_OCCASIONS}",
+        rf"{_I}(?:me |nos )?(?!{_AT_THE_KEYBOARD}\b|aquí|allí|café)(?:\w{{3,}}[éí]|"
+        rf"(?:he|hemos) \w+[ai]do)(?!.* hoy\b){_DATED} \w+",
+        rf"{_I}me (?:he )?(?:apuntado|inscrito|matriculado|apunté|inscribí|matriculé) (?:al?|en) \w+",
+        rf"{_I}{_EVENTS}{_DATED_OR_NAMED} \w+",
+        rf"(?:mi|nuestr[oa]) {_OCCASIONS}(?: \w+){{0,3}} (?:es|sale|caduca|vence){_DATED}",
+        rf"{_I}tengo (?:una? |el |la )?{_OCCASIONS}{_DATED}",
     ),
 )
 
 SPANISH = Language(
-    speaker_words=word_set(_VERBS),
+    speaker_words=word_set(f"{_VERBS} ayer anoche anteayer hace pasado pasada"),
     boundary=pattern(
         r"(?:[,;:]? (?:y|pero|porque|aunque|así que)|[,;:]| ?[–—]) ?(?<!\w)"
         rf"(?={_I}(?:no |nunca )?{_OPENERS}\b|(?:no|nunca) como\b|"
@@ -191,10 +211,12 @@ SPANISH = Language(
     preamble=pattern(
         "(?:"
         + one_of(
+            r"para_\w+r(?:me)? "
             "hola buenas bueno pues vale ah oye mira y pero adem[aá]s s[ií](?=,) no(?=,) por_cierto en_realidad "
             "la_verdad(?:_es_que)? gracias perd[oó]n recuerda_que ten_en_cuenta_que para_que_lo_sepas "
             "te_cuento(?:_que)? "
-            "buenas_noticias novedad(?:es)? es_que al_final como(?=_soy|_tengo|_vivo)"
+            "buenas_noticias novedad(?:es)? (?:lo_\\w+_|resulta_|el_caso_)?(?:es_)?que(?=_soy|_tengo|_vivo|_trabajo|"
+            "_me|_mi) es_que al_final como(?=_soy|_tengo|_vivo)"
         )
         + r"\b[,:!]? |[-*•] |¡)+"
     ),
@@ -242,8 +264,8 @@ SPANISH = Language(
     },
     relatives=pattern(rf"\b(?:{_RELATIVES}|{_PETS})\b"),
     negation=pattern(r"\b(?:no|nunca|jamás|ni|sin|dej[éó]|evita)\b"),
-    decision=pattern(
-        r"\b(?:decid\w+|acord\w+|eleg\w+|quedamos|plazo|presupuesto|confirm\w+|reserv\w+|cancel\w+|prefiero|"
-        r"alérgic[oa]|recuerda|nunca)\b"
+    decision_words=word_set(
+        "decidí decidido decidimos acordado acordamos elegí elegido elegimos quedamos plazo presupuesto confirmado "
+        "reservé reservado reservamos cancelé cancelado prefiero alérgico alérgica recuerda nunca"
     ),
 )
