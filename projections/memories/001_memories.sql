@@ -28,7 +28,12 @@ CREATE TABLE turnlog.memories (
     said_at timestamptz,
     fingerprint text COLLATE "C",
     slot text COLLATE "C",
+    ends text,
+    said_order text COLLATE "C",
+    source text COLLATE "C",
+    -- NULL once a user has edited the fact; `origin` then keeps where it came from.
     producer text,
+    origin jsonb,
     PRIMARY KEY (stream, memory)
 );
 
