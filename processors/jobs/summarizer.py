@@ -7,6 +7,7 @@ from functools import partial
 from turnlog.database import Row
 from turnlog.events.commits.derived import SummaryBody, SummaryWritten
 from turnlog.events.event import Event
+from turnlog.exclusions import exclusions_of
 from turnlog.processors.background import Job
 from turnlog.processors.language_model import LOCAL, failing_visibly, language_model, report_usage
 from turnlog.processors.pipeline import Pipeline
@@ -14,7 +15,6 @@ from turnlog.processors.writing.local_summary import summarize_locally
 from turnlog.processors.writing.model_summary import summarize_by_model
 from turnlog.processors.writing.prompts import CALL_BYTES, CALL_TURNS
 from turnlog.processors.writing.reading import as_said
-from turnlog.processors.writing.screening import screen_turn
 from turnlog.projections.summaries.reads import read_summary_texts
 from turnlog.projections.window.backlog import DUE_SUMMARIES, Stretch, read_stretches
 from turnlog.projections.window.state import SessionState, load_states
@@ -57,8 +57,9 @@ async def _summary(pipeline: Pipeline, session: SessionState, previous: str, row
         return None
     store = await pipeline.stores.get(session.store_id)
     turns = as_said(rows, store, session.owner_id)
+    screen = exclusions_of(store).screen_sentences
     # The store may exclude more than it did when the last summary was written.
-    previous = screen_turn(previous, store)
+    previous = screen(previous)
     if model := pipeline.part(language_model):
         with failing_visibly():
             text = await summarize_by_model(model, previous, turns, store.settings.exclusion_prompt)
@@ -77,7 +78,7 @@ async def _summary(pipeline: Pipeline, session: SessionState, previous: str, row
     body = SummaryBody(
         store_id=store.id,
         session_id=session.session_id,
-        text=screen_turn(text, store) or "…",
+        text=screen(text) or "…",
         producer=model.name if model else LOCAL,
     )
     return Event.of(commit, {commit.id: body})

@@ -8,8 +8,9 @@ from turnlog.events.commits.derived import FactBody, FactRef, FactsExtracted
 from turnlog.events.event import Event
 from turnlog.events.keys import hashed, memory_key, new_id
 from turnlog.events.store import Store, milliseconds
+from turnlog.exclusions import exclusions_of
 from turnlog.processors.writing.material import Fact, Said
-from turnlog.processors.writing.screening import screen_fact
+from turnlog.processors.writing.screening import screened
 from turnlog.processors.writing.text import fingerprint
 from turnlog.projections.window.state import SessionState
 
@@ -27,7 +28,7 @@ class Extracted:
 
     @cached_property
     def stored(self) -> list[tuple[FactRef, FactBody]]:
-        allowed = filter(None, (screen_fact(fact, self.store) for fact in self.facts))
+        allowed = filter(None, (screened(fact, exclusions_of(self.store)) for fact in self.facts))
         stored = (self._stored(fact, ordinal) for ordinal, fact in enumerate(allowed))
         # Each turn keeps its own copy of a fact, so that erasing one turn leaves what another says.
         return list({(body.fingerprint, ref.cites[-1]): (ref, body) for ref, body in stored}.values())

@@ -35,9 +35,7 @@ def is_supported(fact: str, cited: Sequence[str], context: Sequence[str] = ()) -
     fact = _DATE.sub(" ", fact)
     claimed, own = _stems(fact), _stems(source)
     known = own | _stems(" ".join(context))
-    exact = _stems(
-        " ".join(word for n, word in enumerate(words(fact)) if word[0].isdigit() or (n and word[0].isupper()))
-    )
+    exact = _stems(" ".join(word for word in words(fact) if _is_name_or_number(word)))
     if not claimed & own or not exact <= known or len(claimed & known) < SUPPORTED_SHARE * len(claimed):
         return False
     return any(_agrees(fact, clause) for clause in _closest_clauses(claimed, cited))
@@ -50,6 +48,11 @@ def is_about_a_relative(statement: str) -> bool:
     return any(language.relatives.search(opening) for language in LANGUAGES) and not re.search(
         r"\b(?:with|con)\b", opening
     )
+
+
+def _is_name_or_number(word: str) -> bool:
+    opens_a_statement = any(word.lower() in language.speaker_words for language in LANGUAGES)
+    return word[0].isdigit() or (word[0].isupper() and not opens_a_statement)
 
 
 def _is_dated_by(date: re.Match[str], source: str) -> bool:

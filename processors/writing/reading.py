@@ -1,23 +1,24 @@
-"""Makes stored turns into what the writers read."""
+"""Makes stored turns into what the writers read. What a store excludes is taken out first, so no model sees it."""
 
 from collections.abc import Iterable
 
 from turnlog.database import Row
 from turnlog.events.store import Store
+from turnlog.exclusions import Exclusions, exclusions_of
 from turnlog.processors.writing.material import Said, speaker_of
-from turnlog.processors.writing.screening import screen_turn
 
 # Where a long turn was cut, a number may have been cut too, and so have escaped the store's exclusions.
 _CUT_MARGIN = 200
 
 
 def as_said(rows: Iterable[Row], store: Store, owner_id: str | None) -> list[Said]:
+    exclusions = exclusions_of(store)
     return [
         Said(
             row["seq"],
             row["event_id"],
             row["role"],
-            _text(row, store),
+            _text(row, exclusions),
             row["created_at"],
             speaker_of(row["actor_id"], owner_id),
             row["recorded_at"],
@@ -26,8 +27,8 @@ def as_said(rows: Iterable[Row], store: Store, owner_id: str | None) -> list[Sai
     ]
 
 
-def _text(row: Row, store: Store) -> str:
-    head = screen_turn(row["head"], store)
+def _text(row: Row, exclusions: Exclusions) -> str:
+    head = exclusions.screen_sentences(row["head"])
     if row["tail"] is None:
         return head
-    return f"{head[:-_CUT_MARGIN]} […] {screen_turn(row['tail'], store)[_CUT_MARGIN:]}"
+    return f"{head[:-_CUT_MARGIN]} […] {exclusions.screen_sentences(row['tail'])[_CUT_MARGIN:]}"

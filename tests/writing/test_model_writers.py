@@ -70,6 +70,7 @@ async def test_a_supported_fact_is_kept_and_cites_its_turn(endpoint, model, said
         (["I work at Acme."], claim("I work at Acme.", 9)),
         (["I work at Acme."], claim("I love sailing.", 1)),
         (["I work as a senior engineer."], claim("I work as a senior engineer at Google.", 1)),
+        (["She moved to Oslo."], claim("Zelda moved to Oslo.", 1)),
         (["My son is 7 years old."], claim("My son is 9 years old.", 1)),
         (["I ran a marathon yesterday."], claim("I ran a marathon on 2027-01-01.", 1)),
         (["My sister is vegan."], claim("I am vegan.", 1)),
