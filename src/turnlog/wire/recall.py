@@ -1,12 +1,27 @@
-"""Recall of an owner's facts and excerpts."""
+"""What an owner has said before that bears on a query."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from turnlog.wire.base import Reply
+from msgspec import Meta
+
+from turnlog.wire.base import Id, Reply, Request
+from turnlog.wire.operation import Operation
+
+
+class Recall(Request):
+    owner_id: Id
+    query: str
+    limit: Annotated[int, Meta(ge=1, le=100)] = 10
+    namespace_id: Id | None = None
 
 
 class RecallItem(Reply):
+    """`score` runs from 0 to 1, and compares the items of one reply. `created_at` is when the thing was said.
+
+    `event_ids` are the turn that an excerpt is from, or those that support a fact. A memory written directly has none.
+    """
+
     kind: Literal["fact", "excerpt"]
     text: str
     score: float
@@ -18,5 +33,16 @@ class RecallItem(Reply):
     memory_id: str | None = None
 
 
+class Recalled(Reply):
+    items: list[RecallItem]
+
+
 class RecallOperations:
-    pass
+    recall = Operation(
+        "POST /recall",
+        Recall,
+        Recalled,
+        "Find an owner's facts and past turns that bear on a query, best first.",
+        access="read",
+        seconds=30,  # the first recall for a very large owner builds its index
+    )

@@ -1,0 +1,69 @@
+"""Embeds new turns and memories, and all of them again when the model changes."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from turnlog.database import Row
+from turnlog.models.embed_base import EmbeddingFailed, Vectors
+from turnlog.models.embedder import TEXT_BYTES, Embedder
+from turnlog.processors.background import Job, WorkFailed
+from turnlog.processors.pipeline import Pipeline
+from turnlog.projections.search import vectors
+
+_TURNS, _MEMORIES = "embed-turns", "embed-memories"
+_SESSIONS_AT_ONCE = 32
+# A long session takes several rounds, so that it keeps no other waiting.
+_TURNS_AT_ONCE = 256
+_TEXTS_A_CALL = 32
+
+
+def jobs(pipeline: Pipeline) -> list[Job]:
+    model = pipeline.part(Embedder).key
+    if model is None:
+        return []
+    indexer = _Indexer(pipeline, model)
+    return [
+        Job(_TURNS, vectors.due_sessions(model), indexer.embed_turns, batch=_SESSIONS_AT_ONCE, report=indexer.report),
+        Job(_MEMORIES, vectors.due_memories(model), indexer.embed_memories, batch=2 * _TEXTS_A_CALL),
+    ]
+
+
+class _Indexer:
+    def __init__(self, pipeline: Pipeline, model: int) -> None:
+        self._pipeline, self._db, self._model = pipeline, pipeline.db, model
+        self._embedder = pipeline.part(Embedder)
+
+    async def embed_turns(self, streams: list[str]) -> None:
+        limit = _TURNS_AT_ONCE // len(streams)
+        rows = await vectors.next_turns(self._db, self._model, streams, limit, TEXT_BYTES)
+        through = {}
+        for stream, group in itertools.groupby(rows, key=lambda row: row["stream"]):
+            *earlier, last = group
+            through[stream] = last["seq"] if len(earlier) + 1 == limit else last["last_seq"]
+        if new := [row for row in rows if row["seq"] is not None and not row["embedded"]]:
+            turns = [(row["stream"], row["seq"]) for row in new]
+            embedded = await self._embed([await self._excerpt(row) for row in new])
+            for stream, seq in set(turns) - await vectors.store_turns(self._db, self._model, turns, embedded):
+                through[stream] = min(through[stream], seq - 1)
+        await vectors.advance(self._db, self._model, through)
+
+    async def embed_memories(self, keys: list[str]) -> None:
+        if rows := await vectors.read_memories(self._db, keys, TEXT_BYTES):
+            await vectors.store_memories(self._db, self._model, rows, await self._embed([row["text"] for row in rows]))
+
+    async def report(self) -> dict[str, Any]:
+        error = self._embedder.error or await vectors.last_error(self._db, [_TURNS, _MEMORIES])
+        return {"embedding": {"model": self._embedder.name} | ({"error": error} if error else {})}
+
+    async def _excerpt(self, turn: Row) -> str:
+        return str(turn["text"])
+
+    async def _embed(self, texts: Sequence[str]) -> Vectors:
+        calls = [texts[start : start + _TEXTS_A_CALL] for start in range(0, len(texts), _TEXTS_A_CALL)]
+        try:
+            return np.concatenate([await self._embedder.documents(call) for call in calls])
+        except EmbeddingFailed as error:
+            raise WorkFailed(str(error)) from None

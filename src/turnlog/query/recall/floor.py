@@ -1,0 +1,38 @@
+"""Decides whether a question matches anything at all, and which places are worth returning if it does."""
+
+import math
+
+import numpy as np
+
+from turnlog.query.recall.corpus import Floats, Layout, Mask
+from turnlog.query.recall.question import Question
+from turnlog.query.recall.signals import Evidence
+
+# A place's strength is its cosine plus this much of the share of terms that it has.
+_TERMS_WORTH = 0.25
+_WEAK = 0.13
+# The best of many unrelated places is stronger than the best of a few, so the bar rises with their number.
+_BAR_RISE, _HIGHEST_BAR = 0.04, 0.4
+# A question about a person is more likely to have its answer here than one about the world.
+_PERSONAL_ALLOWANCE = 0.12
+_MOST_TERMS = 0.5
+_TIMELY = 0.3
+# In score, which is a log of odds.
+_BEHIND_THE_BEST = 7.0
+
+
+def relevant(layout: Layout, question: Question, evidence: Evidence, scores: Floats) -> Mask:
+    """Nothing, unless some place is a clear match. Then also the weak matches, and the turns around the clear ones."""
+    strength = evidence.similar + _TERMS_WORTH * evidence.shared
+    bar = min(_WEAK + _BAR_RISE * math.log(layout.size), _HIGHEST_BAR) - _PERSONAL_ALLOWANCE * question.is_personal
+    has_terms, timely = evidence.shared > 0, evidence.timely > _TIMELY
+    clear = (strength >= max(bar, _WEAK)) | (evidence.shared >= _MOST_TERMS) | evidence.has_code
+    clear |= has_terms & ~evidence.embedded
+    # "What is the weather today?" is not a question about today's turns.
+    if question.period and (not question.period.relative or question.is_personal or not question.terms):
+        clear |= timely
+    if not clear.any():
+        return clear
+    around = sum(layout.shifted(clear.astype(np.float32), by) for by in (-1, 1, 2)) > 0
+    kept: Mask = clear | around | has_terms | timely | (strength >= _WEAK)
+    return kept & (scores >= scores[kept].max() - _BEHIND_THE_BEST)

@@ -1,0 +1,106 @@
+"""Reads a query: what it is about, and whom and when."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+
+from turnlog.query.recall.corpus import ASSISTANT, USER, Layout
+from turnlog.query.recall.periods import Period, find_period
+from turnlog.query.recall.terms import terms_of, topic_words
+from turnlog.query.recall.vocabulary import ASKING_WORDS, STOP_WORDS
+
+# Of a longer query, the two ends are read: a request stands before or after what was pasted.
+QUERY_CHARACTERS = 1000
+_TERMS = 48
+_EMBEDDED_WORDS = 8
+# Things are told some time after they happen.
+DAYS_TO_TELL = 30
+
+_ASKS_WHEN = re.compile(
+    r"\b(?:when (?:did|was|is|will|do|does|has|have|were|are)|how long|(?:what|which) (?:year|month|week|day|date)|cuándo)\b"
+    r"|^when\b|什么时候",
+    re.IGNORECASE,
+)
+_ABOUT_ASSISTANT = re.compile(
+    r"\b(?:did you|you (?:said|told|gave|wrote|suggested|recommended|mentioned|advised)"
+    r"|your (?:advice|suggestions?|recommendations?|answer)|me (?:dijiste|recomendaste))\b|你(?:说|推荐|建议)[过的]",
+    re.IGNORECASE,
+)
+_ABOUT_USER = re.compile(
+    r"\b(?:(?<!how do )(?<!how can )i|my|(?<=about )me|mine|we|our|user|mis?|yo|tengo|soy|estoy)\b|我", re.IGNORECASE
+)
+_NAME = re.compile(r"(\w+)(?:['’]s\b)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """`text` is what to embed, and `terms` what to look up. `words` are embedded alone, for the term of the same index.
+
+    `actors` are the speakers that it names, in order, and `kind` the side of the chat that it asks about.
+    """
+
+    text: str
+    terms: list[str]
+    words: dict[int, str]
+    actors: list[int]
+    kind: int | None
+    period: Period | None
+    asks_when: bool
+
+    @property
+    def is_personal(self) -> bool:
+        return bool(self.actors) or self.kind is not None
+
+
+def read_question(query: str, layout: Layout, actors: Mapping[str, int], today: date) -> Question:
+    """`actors` has the speakers' IDs, by which a query may name them."""
+    text = query = shortened(query)
+    first, last = layout.days
+    years = range(date.fromordinal(first).year, date.fromordinal(last).year + 1)[-20:]
+    period = find_period(query, today, years)
+    # A date outside the history, as in "born in 1984", is something that was said, not when.
+    if period and any(start <= last and first <= end + DAYS_TO_TELL for start, end in period.spans):
+        text = period.rest
+    else:
+        period = None
+    unnamed, named = _without_names(text, actors)
+    topic = topic_words(unnamed)
+    telling = [word for word in topic if word not in ASKING_WORDS]
+    if telling or period:
+        text, topic = unnamed, telling
+    elif named:
+        topic = topic_words(text)
+
+    sources = {term: word for word in topic for term in terms_of(word)}
+    terms = list(sources)
+    if len(terms) > _TERMS:
+        terms = terms[: _TERMS // 2] + terms[-_TERMS // 2 :]
+    plain = [index for index, term in enumerate(terms) if sources[term].isalpha() and len(terms_of(sources[term])) == 1]
+    longest = sorted(plain, key=lambda index: -len(terms[index]))[:_EMBEDDED_WORDS]
+    kind = (
+        None if named else ASSISTANT if _ABOUT_ASSISTANT.search(query) else USER if _ABOUT_USER.search(query) else None
+    )
+    words = {index: sources[terms[index]] for index in longest}
+    return Question(text, terms, words, named, kind, period, _ASKS_WHEN.search(query) is not None)
+
+
+def shortened(query: str) -> str:
+    half = QUERY_CHARACTERS // 2
+    return query if len(query) <= QUERY_CHARACTERS else f"{query[:half]} {query[-half:]}"
+
+
+def _without_names(text: str, actors: Mapping[str, int]) -> tuple[str, list[int]]:
+    """A speaker's name is rare in their own turns and common in the other's, so as a keyword it would mislead."""
+    named: dict[int, None] = {}
+
+    def drop(match: re.Match[str]) -> str:
+        word = match[1]
+        # A capital on either side tells a name from an ID such as "support".
+        actor = actors.get(word.title(), actors.get(word.lower()) if word.istitle() else None)
+        if actor is None or word.lower() in STOP_WORDS:
+            return match[0]
+        named[actor] = None
+        return ""
+
+    return _NAME.sub(drop, text), list(named)
