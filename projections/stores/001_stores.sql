@@ -7,3 +7,5 @@ CREATE TABLE turnlog.stores (
     store_id text COLLATE "C",
     settings text
 );
+
+CREATE INDEX ON turnlog.stores (store_id);

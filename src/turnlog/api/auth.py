@@ -4,18 +4,31 @@ import hmac
 
 from starlette.types import Scope
 
-from turnlog.errors import Unauthenticated
+from turnlog.errors import Forbidden, Unauthenticated
 from turnlog.processors.pipeline import Pipeline
+from turnlog.projections.stores.keys import Keyring
 from turnlog.wire.operation import Access
 
 
 class Gate:
     def __init__(self, pipeline: Pipeline, admin_key: str) -> None:
         self._admin_key = admin_key.encode()
+        self._keyring = Keyring(pipeline.db)
 
     async def check(self, scope: Scope, store_id: str | None, access: Access) -> None:
-        if not hmac.compare_digest(_bearer(scope), self._admin_key):
-            raise Unauthenticated("The API key is wrong.")
+        """A refusal never depends on whether the store exists. A route outside any store needs the admin key."""
+        key = _bearer(scope)
+        if hmac.compare_digest(key, self._admin_key):
+            return
+        grant = await self._keyring.find(key)
+        if grant is None:
+            raise Unauthenticated("The API key is wrong, or was revoked.")
+        if access == "admin" or store_id is None:
+            raise Forbidden("This needs the admin key.")
+        if store_id != grant.store_id:
+            raise Forbidden("The API key is for another store.")
+        if access == "write" and grant.access == "read":
+            raise Forbidden("The API key is read-only.")
 
 
 def _bearer(scope: Scope) -> bytes:

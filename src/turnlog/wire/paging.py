@@ -22,9 +22,9 @@ def read_cursor(cursor: str | None, query: object, key: type[Key] | Any) -> Key 
     if not cursor:
         return None
     try:
-        fingerprint, last = codec.loads(base64.urlsafe_b64decode(cursor), tuple[str, Any])
-        if fingerprint == _fingerprint(query):
-            found: Key = codec.convert(last, key)
+        parts: tuple[str, Any] = codec.loads(base64.urlsafe_b64decode(cursor), tuple[str, Any])
+        if parts[0] == _fingerprint(query):
+            found: Key = codec.convert(parts[1], key)
             return found
     except (ValueError, Invalid):
         pass

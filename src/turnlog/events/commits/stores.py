@@ -8,6 +8,7 @@ from msgspec import Meta
 from turnlog.events.event import Body, Commit, Key, Record
 
 FieldType = Literal["str", "int", "float", "bool", "list[str]", "list[float]", "object"]
+BUILT_IN_TYPES = ("semantic", "episodic", "message", "session_summary_view")
 
 
 class MemoryField(Record, forbid_unknown_fields=True):
@@ -24,7 +25,7 @@ class MemoryType(Record, forbid_unknown_fields=True):
     enabled: bool = True
 
 
-class Exclusion(Record, forbid_unknown_fields=True):
+class Exclusion(Record, forbid_unknown_fields=True, frozen=True):
     """A built-in detector or an RE2 pattern, and what happens to derived text that it matches."""
 
     detector: Literal["card", "email", "ip", "phone", "ssn"] | None = None
@@ -32,15 +33,24 @@ class Exclusion(Record, forbid_unknown_fields=True):
     action: Literal["redact", "drop"] = "redact"
 
 
-class StoreSettings(Record, forbid_unknown_fields=True):
+SummaryThreshold = Annotated[int, Meta(ge=2, le=100_000)]
+SummaryRetain = Annotated[int, Meta(ge=0, le=100_000)]
+MemoryTypes = Annotated[list[MemoryType], Meta(max_length=16)]
+ExclusionRules = Annotated[list[Exclusion], Meta(max_length=40)]
+ExclusionPrompt = Annotated[str, Meta(max_length=2000)]
+
+
+class StoreSettings(Record, forbid_unknown_fields=True, omit_defaults=False):
+    """Written out whole, so that a store keeps its settings if a later release has other defaults."""
+
     session_ttl: timedelta | None = None
     memory_ttl: timedelta | None = None
     summarize: bool = True
-    summary_threshold: Annotated[int, Meta(ge=2, le=100_000)] = 80
-    summary_retain: Annotated[int, Meta(ge=0, le=100_000)] = 50
-    memory_types: Annotated[list[MemoryType], Meta(max_length=16)] = []
-    exclusions: Annotated[list[Exclusion], Meta(max_length=40)] = []
-    exclusion_prompt: Annotated[str, Meta(max_length=2000)] = ""
+    summary_threshold: SummaryThreshold = 80
+    summary_retain: SummaryRetain = 50
+    memory_types: MemoryTypes = []
+    exclusions: ExclusionRules = []
+    exclusion_prompt: ExclusionPrompt = ""
 
 
 class StoreBody(Body, tag="store", kw_only=True):

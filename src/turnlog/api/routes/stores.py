@@ -1,0 +1,21 @@
+"""The list of stores."""
+
+from starlette.responses import Response
+
+from turnlog.api.exchange import Exchange, reply
+from turnlog.api.router import Route
+from turnlog.errors import Unavailable
+from turnlog.service.stores import list_stores
+from turnlog.wire import codec
+from turnlog.wire.stores import ListStores
+
+
+def routes() -> list[Route]:
+    return [Route("GET", "/api/v1/stores", _list, "admin")]
+
+
+async def _list(exchange: Exchange) -> Response:
+    pipeline = exchange.turnlog.pipeline
+    if not pipeline.ready.is_set():
+        raise Unavailable("The projections are catching up with the log.")
+    return reply(await list_stores(pipeline, codec.convert(exchange.query(), ListStores, strict=False)))
