@@ -8,6 +8,7 @@ from turnlog import limits
 from turnlog.wire.base import Id, Reply, Request
 from turnlog.wire.operation import Operation
 from turnlog.wire.recall import RecallItem
+from turnlog.wire.runs import LARGEST_WINDOW, RunScopes
 from turnlog.wire.sessions import Count
 
 FormatName = Literal["openai", "anthropic", "text"]
@@ -21,7 +22,7 @@ class GetContext(Request):
     session_id: Id
     owner_id: Id | None = None
     verify_owner: bool = True
-    window: Annotated[int, Meta(ge=1, le=500, description="Interactions to show.")] | Literal[""] | None = (
+    window: Annotated[int, Meta(ge=1, le=LARGEST_WINDOW, description="Interactions to show.")] | Literal[""] | None = (
         DEFAULT_WINDOW
     )
     max_messages: Count | None = None
@@ -52,7 +53,7 @@ class Context(Reply):
     text: str | None = None
 
 
-class ContextOperations:
+class ContextOperations(RunScopes):
     context = Operation(
         "POST /sessions/{sessionId}/context",
         GetContext,
