@@ -1,5 +1,6 @@
 """JSON values that hold a turn, a list of messages or a whole conversation."""
 
+import re
 from collections.abc import Iterator
 from hashlib import blake2b
 
@@ -28,7 +29,7 @@ _LISTS = frozenset(
         "rows",
     ]
 )
-_MESSAGE_FIELDS = frozenset(("name", "refusal", "annotations", "weight", "type", "id", "status", "functioncall"))
+_MAY_NAME_A_SESSION = re.compile(r"sess|conv|chat|thread|room|channel|ticket|(?<!message)(?<!msg)(?<=.)(id|ref|key)$")
 _DEEPEST = 4
 
 
@@ -61,7 +62,7 @@ class Conversations:
         columns = self._records.columns(tuple(message))
         if "session" in columns.fields or "owner" in columns.fields or "mapping" in message:
             return False
-        return "additional_kwargs" in value.get("data", value) or {*map(plain, columns.other)} <= _MESSAGE_FIELDS
+        return not any(_MAY_NAME_A_SESSION.search(plain(name)) for name in columns.other)
 
     def _list_in(self, value: Record) -> str | None:
         lists = [name for name, item in value.items() if isinstance(item, list) and plain(name) in _LISTS]

@@ -131,7 +131,8 @@ class FileSource:
             if not head:
                 return
             if self._is_document(head):
-                yield from read_document(text, records, self._path.name.removesuffix(".gz").rsplit(".", 1)[0])
+                name = self._path.name.removesuffix(".gz").rsplit(".", 1)[0]
+                yield from read_document(text, records, None if self._piped else name)
             elif head.startswith("{") or re.match(r"\[\s*\{", head):
                 yield from read_lines(text, records)
             else:

@@ -63,24 +63,31 @@ def _usual_line(raw: str, number: int, default_owner: str | None) -> Entry | Non
     return line.entry(number, len(raw) if raw.isascii() else len(raw.encode()))
 
 
-def read_document(text: TextIO, records: Records, name: str) -> Iterator[Entry]:
-    """One or more JSON values. An array at the top is read an item at a time."""
-    scanner, conversations, items = _Scanner(text), Conversations(records, name), Conversations(records)
+def read_document(text: TextIO, records: Records, name: str | None) -> Iterator[Entry]:
+    """One or more JSON values. An array at the top is read an item at a time. `name` is the file's."""
+    scanner, conversations = _Scanner(text), Conversations(records)
     try:
-        while opening := scanner.peek():
-            if opening != "[":
-                yield from conversations.entries(scanner.value(), scanner.start)
-                conversations = items
-                continue
-            shared = None
-            for index, item in enumerate(scanner.items()):
-                if index == 0 and items.names_no_session(item):
-                    shared = {"sessionId": name}
-                yield from items.entries(item, scanner.start, shared)
+        if scanner.peek() == "[":
+            yield from _read_array(scanner, conversations, name)
+        else:
+            yield from Conversations(records, name).entries(scanner.value(), scanner.start)
+        while scanner.peek():
+            yield from conversations.entries(scanner.value(), scanner.start)
     except json.JSONDecodeError as error:
         raise BadRecord("line", scanner.line_at(error.pos), f"Not valid JSON ({error.msg}).") from None
     except (Invalid, TooLarge, ValueError, RecursionError) as error:
         raise BadRecord("line", scanner.start, _cause(error)) from None
+
+
+def _read_array(scanner: "_Scanner", conversations: Conversations, name: str | None) -> Iterator[Entry]:
+    shared = None
+    for index, item in enumerate(scanner.items()):
+        if index == 0 and name and conversations.names_no_session(item):
+            shared = {"sessionId": name}
+        for entry in conversations.entries(item, scanner.start, shared):
+            if shared and entry.session_id != name:
+                raise Invalid("This item has a session, and the first has none. Give that one with --session.")
+            yield entry
 
 
 class _Scanner:

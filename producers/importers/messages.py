@@ -19,7 +19,7 @@ def flattened(record: Record) -> Record:
     kind, inner = record.get("type"), record.get("data")
     if isinstance(kind, str) and isinstance(inner, dict) and "content" in inner:  # LangChain for Python
         record = {name: value for name, value in record.items() if name != "data"} | inner | {"type": kind}
-    elif isinstance(inner := record.get("message"), dict) and "content" in inner.get("data", inner):
+    elif isinstance(inner := record.get("message"), dict) and ("content" in inner or "data" in inner):
         record = {name: value for name, value in record.items() if name != "message"} | flattened(inner)
     elif kind == "function_call":  # OpenAI's Responses API
         return {"role": "assistant", "tool_calls": [record | {"id": record.get("call_id")}]}

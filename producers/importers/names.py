@@ -1,6 +1,7 @@
 """What people call a turn's fields and roles."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -58,7 +59,7 @@ _ZONE = re.compile(r"(?<=.)(utc|gmt)$")
 
 def plain(name: str) -> str:
     """`Session ID`, `session_id` and `sessionId` are one name."""
-    return _NOISE.sub("", name).casefold()
+    return _NOISE.sub("", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def role_of(spelling: object, own: Mapping[str, str]) -> str:

@@ -18,6 +18,7 @@ from turnlog.wire import codec
 # Were these taken for IDs, everyone without an owner would share the memory of an owner called NULL.
 _NOTHING = frozenset(("", "null", "none", "nan", "nat", "n/a", "#n/a", "<na>", "\\n", "undefined", "-"))
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+_WHOLE = re.compile(r"(\d+)\.0")
 _IDS = {
     "session": "sessionId",
     "owner": "ownerId",
@@ -74,6 +75,9 @@ class Records:
                     continue
                 if _ROUNDED.fullmatch(value := value.strip()):
                     raise Invalid(f"The {field} {value!r} is an ID that a spreadsheet has rounded. Save it as text.")
+                if whole := _WHOLE.fullmatch(value):  # pandas writes a column of integers so once it has a gap
+                    self.notes["IDs such as 12.0 were read as 12"] += 1
+                    value = whole[1]
             found[_IDS[field]] = value
         return found
 
