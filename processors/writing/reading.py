@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from turnlog.database import Row
 from turnlog.events.store import Store
-from turnlog.exclusions import Exclusions, exclusions_of
+from turnlog.exclusions import REDACTED, Exclusions, exclusions_of
 from turnlog.processors.writing.material import Said, speaker_of
 
 # Where a long turn was cut, a number may have been cut too, and so have escaped the store's exclusions.
@@ -20,11 +20,16 @@ def as_said(rows: Iterable[Row], store: Store, owner_id: str | None) -> list[Sai
             row["role"],
             _text(row, exclusions),
             row["created_at"],
-            speaker_of(row["actor_id"], owner_id),
+            _speaker(row["actor_id"], owner_id, exclusions),
             row["recorded_at"],
         )
         for row in rows
     ]
+
+
+def _speaker(actor_id: str | None, owner_id: str | None, exclusions: Exclusions) -> str | None:
+    speaker = speaker_of(actor_id, owner_id)
+    return speaker and (exclusions.screen(speaker) or REDACTED)
 
 
 def _text(row: Row, exclusions: Exclusions) -> str:

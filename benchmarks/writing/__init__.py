@@ -1,0 +1,1 @@
+"""Measures summaries and facts: `python -m benchmarks.writing --locomo DIR`."""
