@@ -1,0 +1,1 @@
+"""Runs projections that users bring, each apart from the built-in ones."""

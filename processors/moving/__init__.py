@@ -1,0 +1,1 @@
+"""Copies a whole log to another back end, another partition count or a file."""
