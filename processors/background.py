@@ -24,7 +24,7 @@ class WorkFailed(Exception):
 
 @dataclass(frozen=True)
 class Job:
-    """`due` selects the work as `key` (text) and `ready_at`. `run` gets up to `batch` keys, and leaves less due.
+    """`due` selects the work as `key` (text) and `ready_at`. `run` gets up to `batch` keys at a time.
 
     Work counts as due from the moment it is selected, and is started from `ready_at` on.
     """

@@ -36,7 +36,7 @@ async def follow_with_faust(pipeline: Pipeline) -> None:
         async for _ in records:
             pass
 
-    @app.on_partitions_assigned.connect
+    @app.on_partitions_assigned.connect  # type: ignore[arg-type]
     async def reassign(sender: AppT, assigned: Set[TP], **details: Any) -> None:
         follower.partitions = frozenset(tp.partition for tp in assigned if tp.topic == topic)
         logger.info("This worker folds partitions %s.", sorted(follower.partitions))

@@ -85,7 +85,7 @@ def _written(
                 created_at=turn.created_at or recorded_at,
                 actor_id=turn.actor_id,
                 metadata=turn.raw_metadata,
-                tool_calls=turn.tool_calls and msgspec.to_builtins(turn.tool_calls),
+                tool_calls=msgspec.to_builtins(turn.tool_calls) if turn.tool_calls else None,
                 tool_call_id=turn.tool_call_id,
             )
         )

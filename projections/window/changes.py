@@ -10,7 +10,8 @@ from turnlog.projections.base import Batch, C, Entry, Fold, Removal, columns
 from turnlog.projections.window.state import SessionState, load_states, save_states
 
 _INSERT_TURNS = """
-INSERT INTO turnlog.turns (stream, seq, event_id, role, log_offset, recorded_at, created_at, actor_id, text, rich, metadata)
+INSERT INTO turnlog.turns
+    (stream, seq, event_id, role, log_offset, recorded_at, created_at, actor_id, text, rich, metadata)
 SELECT * FROM unnest($1::text[], $2::bigint[], $3::text[], $4::text[], $5::bigint[], $6::timestamptz[],
     $7::timestamptz[], $8::text[], $9::text[], $10::text[], $11::text[])
 """

@@ -59,7 +59,7 @@ async def list_sessions(
     if after:
         where += f" AND ({column}, stream) {'<' if descending else '>'} (${len(filters) + 2}, ${len(filters) + 3})"
     rows = await sql.fetch(
-        f"SELECT {column} AS sort_value, stream, session_id, created_at, updated_at, turn_count, owner_id, namespace, label "
+        f"SELECT {column}, stream, session_id, created_at, updated_at, turn_count, owner_id, namespace, label "
         f"FROM turnlog.live_sessions WHERE {where} ORDER BY {column} {order}, stream {order} LIMIT ${len(filters) + 1}",
         *filters.values(),
         limit,

@@ -10,7 +10,7 @@ _ERASE_ONE = f"DELETE FROM turnlog.turns AS turn WHERE stream = $1 AND event_id 
 
 _ERASE_LAST = f"""
 DELETE FROM turnlog.turns AS turn WHERE stream = $1
-    AND seq >= (SELECT min(seq) FROM (SELECT seq FROM turnlog.turns WHERE stream = $1 ORDER BY seq DESC LIMIT $2) AS last)
+    AND seq IN (SELECT seq FROM turnlog.turns WHERE stream = $1 ORDER BY seq DESC LIMIT $2)
 RETURNING {REMOVED_TURN}
 """
 

@@ -33,5 +33,5 @@ async def migrate(
                     await tx.execute(f"INSERT INTO {schema}.migrations VALUES ($1, $2)", package, name)
     except (asyncpg.InsufficientPrivilegeError, asyncpg.FeatureNotSupportedError) as error:
         raise Misconfigured(
-            f"Cannot create the tables ({error.args[0]}). The database needs pgvector, and the user the CREATE privilege."
+            f"Cannot create the tables ({error.args[0]}). Check for pgvector and the CREATE privilege."
         ) from error

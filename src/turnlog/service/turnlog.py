@@ -33,11 +33,14 @@ class Turnlog(Interface):
 
         With `worker`, this process also runs the folds and the background work, and catches up first.
         """
-        async with servers(Settings.load(**settings)) as found, Pipeline.open(found.settings) as pipeline:
-            async with alongside(run_worker(pipeline) if worker else None):
-                if worker:
-                    await pipeline.ready.wait()
-                yield cls(pipeline)
+        async with (
+            servers(Settings.load(**settings)) as found,
+            Pipeline.open(found.settings) as pipeline,
+            alongside(run_worker(pipeline) if worker else None),
+        ):
+            if worker:
+                await pipeline.ready.wait()
+            yield cls(pipeline)
 
     def store(self, store_id: str) -> "Turnlog":
         """Another store, over the same connections."""

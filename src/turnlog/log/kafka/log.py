@@ -117,7 +117,7 @@ class KafkaLog:
                         first = await client.getone()
         if first is None or not (first.key or b"").startswith(IDENTITY):
             raise Misconfigured(
-                f"The Kafka topic {topic!r} is not a Turnlog log, or has lost its beginning. Choose another with --topic."
+                f"The Kafka topic {topic!r} is not a Turnlog log, or has lost its beginning. Check --topic."
             )
         created_with = orjson.loads(first.value)["partitions"]
         if created_with != self.partitions:

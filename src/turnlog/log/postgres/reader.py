@@ -85,9 +85,9 @@ class PostgresReader:
         )
         chunks: dict[int, Chunk] = {}
         for partition, offset, commit, bodies in rows:
-            chunk = chunks.get(partition) or chunks.setdefault(
-                partition, Chunk(partition, *[self._cursors[partition]] * 2)
-            )
+            if partition not in chunks:
+                chunks[partition] = Chunk(partition, self._cursors[partition], self._cursors[partition])
+            chunk = chunks[partition]
             if chunk.halted:
                 continue
             try:
