@@ -30,8 +30,10 @@ async def append_to_session(
     *,
     ack: Ack = "fold",
     must_be_new: bool = False,
+    infer_owner: bool = True,
 ) -> Stored:
-    names = await names_for(pipeline, store, session_id, options, sessions.proposed_owner(options, turns))
+    owner_id = sessions.proposed_owner(options, turns) if infer_owner else options.owner_id
+    names = await names_for(pipeline, store, session_id, options, owner_id)
     pending = without_repeats(turns) if len(turns) > 1 else turns
     settled: dict[str | None, TurnEvent] = {}
     offsets: Offsets = {}
