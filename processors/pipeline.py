@@ -79,6 +79,11 @@ class Pipeline(Resources):
             return {partition: offset}, APPLIED
         return {partition: offset}, await self._outcomes.submit(event.commit.id)
 
+    async def ends(self) -> Offsets:
+        """How far the folds have to come. A log without events asks nothing of them."""
+        ends = await self.log.ends()
+        return ends if ends[0] > self.log.preamble else ends | {0: 0}
+
     async def catch_up(self, stream: str | None = None) -> None:
         """Wait until all that is in the log now, or in one stream's partition, has been folded."""
         ends = await self.log.ends()
@@ -89,7 +94,7 @@ class Pipeline(Resources):
         """Projections that are new or restored lack acknowledged turns, and may hold erased ones."""
         self.ready.clear()
         await checkpoints.attach(self.db, self.log)
-        ends = await self.log.ends()
+        ends = await self.ends()
         self.watermark.checkpoints.clear()
         self.watermark.advance(await checkpoints.read_checkpoints(self.db))
         if self._catching_up:

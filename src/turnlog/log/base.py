@@ -90,6 +90,8 @@ class Log(Protocol):
     kind: str
     id: str
     partitions: int
+    # How many records open partition 0 without being events.
+    preamble: int
 
     def append(self, event: Event) -> Awaitable[int]:
         """Queue the event at once, behind those before it. Resolves, once it is durable, to an offset past it."""

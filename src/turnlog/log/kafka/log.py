@@ -29,6 +29,7 @@ _TOMBSTONES_PER_BATCH = 10_000
 
 class KafkaLog:
     kind = "kafka"
+    preamble = 1  # the identity record
     id: str
 
     def __init__(self, settings: Settings, partitions: int, offsets: AIOKafkaConsumer, exits: AsyncExitStack) -> None:

@@ -49,6 +49,7 @@ WHERE (event.partition, event.log_offset) = (erased.partition, erased.log_offset
 
 class PostgresLog:
     kind = "postgres"
+    preamble = 0
 
     def __init__(self, db: Database, log_id: str, partitions: int) -> None:
         self.id = log_id
