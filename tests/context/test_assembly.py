@@ -132,6 +132,19 @@ def test_a_result_answers_the_latest_call_with_its_id():
     assert context.messages[1]["tool_calls"][0]["function"]["name"] == "wanted"
 
 
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_explain_names_each_part_and_counts_as_a_budget_does(format_name):
+    turns = [("assistant", "Hello"), ("user", "Where?"), call("a"), result("a")]
+    for derived, kinds in [({}, []), ({"briefing": "B", "memories": ["M"]}, ["briefing", "memories"])]:
+        context = context_of(turns, format=format_name, explain=True, **derived)
+        assert [part.kind for part in context.parts] == [*kinds, *["turn"] * 4]
+        assert (context.parts[-2].tool_calls[0].name, context.parts[-1].tool_call_id) == ("look_up", "a")
+        budgeted = context_of(turns, format=format_name, max_tokens=10_000, **derived)
+        assert (budgeted.messages, budgeted.parts) == (context.messages, None)
+        # A budget pays for Anthropic's opening before it knows that a quotation will stand there.
+        assert budgeted.tokens - context.tokens == (5 if derived and format_name == "anthropic" else 0)
+
+
 def test_the_budget_drops_memories_briefing_old_interactions_summary_in_that_order():
     stages = []
     for max_tokens in range(260, FEWEST_TOKENS - 1, -1):

@@ -10,8 +10,10 @@ from turnlog.wire.operation import Operation
 from turnlog.wire.recall import RecallItem
 from turnlog.wire.runs import LARGEST_WINDOW, RunScopes
 from turnlog.wire.sessions import Count
+from turnlog.wire.turns import ToolCall
 
 FormatName = Literal["openai", "anthropic", "text"]
+PartKind = Literal["briefing", "summary", "memories", "turn"]
 
 DEFAULT_WINDOW = 50
 # Room for one cut message, and for the opening that Anthropic's format may need before it.
@@ -36,6 +38,18 @@ class GetContext(Request):
     namespace_id: Id | None = None
     after: Annotated[str, Meta(description="A position that the reply must include.")] | None = None
     as_of: Annotated[str, Meta(description="A position, or a time in ISO 8601.")] | None = None
+    explain: Annotated[bool, Meta(description="Also return `parts`, and count `tokens` exactly.")] = False
+
+
+class ContextPart(Reply):
+    """One message before it is put into the format, and what it costs there."""
+
+    kind: PartKind
+    role: str
+    text: str
+    tokens: int
+    tool_calls: list[ToolCall] | None = None
+    tool_call_id: str | None = None
 
 
 class Context(Reply):
@@ -51,6 +65,7 @@ class Context(Reply):
     truncated: bool
     system: str | None = None
     text: str | None = None
+    parts: list[ContextPart] | None = None
 
 
 class ContextOperations(RunScopes):

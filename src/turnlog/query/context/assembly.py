@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from turnlog.projections.window.recent import Recent
-from turnlog.query.context.budget import FRAME_TOKENS, Budget, Selection
+from turnlog.query.context.budget import FRAME_TOKENS, Budget, Selection, cost_of, opening_cost
 from turnlog.query.context.capping import cap
-from turnlog.query.context.formats import FORMATS, Rendered
-from turnlog.query.context.messages import Unit, read_messages
+from turnlog.query.context.formats import FORMATS, Format, Rendered
+from turnlog.query.context.messages import Message, Unit, read_messages
 from turnlog.query.context.pairing import pair
 from turnlog.query.context.quoting import Dated
-from turnlog.wire.context import Context, GetContext
+from turnlog.wire.context import Context, ContextPart, GetContext, PartKind
 from turnlog.wire.recall import RecallItem
+from turnlog.wire.turns import ToolCall
 
 _CHARACTERS_PER_TOKEN = 4
 
@@ -31,13 +32,13 @@ def window_units(request: GetContext, recent: Recent) -> list[Unit]:
 
 
 def assemble(request: GetContext, recent: Recent, background: Background) -> Context:
-    """With `maxTokens` this runs the tokenizer, and belongs in a thread."""
+    """With `maxTokens` or `explain` this runs the tokenizer, and belongs in a thread."""
     summary = None
     if request.include_summary and recent.summary and recent.summary_at:
         summary = Dated(recent.summary, recent.summary_at)
     shown = Selection([], summary, *background)
     is_shaped = request.max_tokens or request.max_messages or recent.max_messages or recent.riches
-    if request.format == "openai" and not is_shaped:
+    if request.format == "openai" and not (is_shaped or request.explain):
         return _plain_context(recent, shown)
 
     form = FORMATS[request.format]
@@ -48,7 +49,27 @@ def assemble(request: GetContext, recent: Recent, background: Background) -> Con
     turns = [message for unit in shown.units for message in unit]
     messages = shown.quotations() + turns
     tokens = budget.spent if budget else _estimate([text for m in messages for text in form.counted(m)], len(messages))
-    return _context(recent, shown, form.render(messages), sorted(turn.seq for turn in turns), tokens)
+    context = _context(recent, shown, form.render(messages), sorted(turn.seq for turn in turns), tokens)
+    if request.explain:
+        context.parts = _parts(shown, messages, form)
+        context.tokens = opening_cost(messages, form) + sum(part.tokens for part in context.parts)
+    return context
+
+
+def _parts(shown: Selection, messages: list[Message], form: Format) -> list[ContextPart]:
+    quoted: dict[PartKind, object] = {"briefing": shown.briefing, "summary": shown.summary, "memories": shown.memories}
+    kinds = (kind for kind, is_shown in quoted.items() if is_shown)
+    return [
+        ContextPart(
+            kind=next(kinds, "turn"),
+            role=message.role,
+            text=message.text,
+            tokens=cost_of(message, form),
+            tool_calls=[ToolCall(call.id, call.name, call.arguments) for call in message.calls] or None,
+            tool_call_id=message.call_id,
+        )
+        for message in messages
+    ]
 
 
 def _plain_context(recent: Recent, shown: Selection) -> Context:

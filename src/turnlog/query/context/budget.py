@@ -39,6 +39,19 @@ class Selection(msgspec.Struct):
         return quoted
 
 
+def cost_of(message: Message, form: Format, limit: int | None = None) -> int:
+    """Past `limit`, counting may stop early at some larger number."""
+    cost = FRAME_TOKENS * (1 + len(message.calls))
+    cost += MEDIA_TOKENS * sum(isinstance(part, Media) for part in message.parts or ())
+    return cost + sum(count_tokens(text, limit) for text in form.counted(message))
+
+
+def opening_cost(messages: list[Message], form: Format) -> int:
+    first = next((message for message in messages if message.role != "system"), None)
+    needs_one = form.opens_with_user and first and first.role == "assistant"
+    return FRAME_TOKENS + count_tokens(ELLIPSIS) if needs_one else 0
+
+
 class Budget:
     """Spent once. It counts no further than it must, so a huge window costs no more than its budget."""
 
@@ -71,17 +84,10 @@ class Budget:
         return kept
 
     def _cost(self, message: Message) -> int:
-        cost = FRAME_TOKENS * (1 + len(message.calls))
-        cost += MEDIA_TOKENS * sum(isinstance(part, Media) for part in message.parts or ())
-        return cost + sum(count_tokens(text, self._left) for text in self._form.counted(message))
-
-    def _opening_cost(self, messages: list[Message]) -> int:
-        first = next((message for message in messages if message.role != "system"), None)
-        needs_one = self._form.opens_with_user and first and first.role == "assistant"
-        return FRAME_TOKENS + count_tokens(ELLIPSIS) if needs_one else 0
+        return cost_of(message, self._form, self._left)
 
     def _spend(self, messages: list[Message]) -> bool:
-        cost = self._opening_cost(messages)
+        cost = opening_cost(messages, self._form)
         for message in messages:
             cost += self._cost(message)
             if cost > self._left:
@@ -101,7 +107,7 @@ class Budget:
         by_worth = interaction[::-1]
         if interaction and interaction[0][0].role == "user":
             by_worth.insert(0, by_worth.pop())
-        self._left -= self._opening_cost(_flat(by_worth[:1]))
+        self._left -= opening_cost(_flat(by_worth[:1]), self._form)
         if system:
             by_worth.insert(1, system)
 

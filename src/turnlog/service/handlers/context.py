@@ -38,7 +38,7 @@ async def context(pipeline: Pipeline, store: Store, request: GetContext) -> Cont
     owner_id = request.owner_id or recent.owner_id
     if owner_id and request.as_of is None and (request.recall or request.summary_view_id):
         background = Background(None, await _recall(pipeline, store, request, owner_id, stream, recent))
-    if request.max_tokens:
+    if request.max_tokens or request.explain:
         return await asyncio.to_thread(assemble, request, recent, background)
     return assemble(request, recent, background)
 
