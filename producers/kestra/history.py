@@ -34,13 +34,16 @@ class History(msgspec.Struct):
     versions: list[Version]
     longest_save: int = 0
     has_evicted: bool = False
+    # A run that added nothing has put an older version back.
+    is_rewound: bool = False
 
     @property
     def row_limit(self) -> int:
         # A row that is too long does no harm: Kestra cuts it as it loads.
         return self.longest_save if self.has_evicted else max(self.longest_save, WIDEST_ROW)
 
-    def remember(self, version: Version) -> None:
+    def remember(self, version: Version, *, is_rewound: bool = False) -> None:
+        self.is_rewound = is_rewound
         self.versions = [version, *(older for older in self.versions if older != version)]
         kept = sum(len(older.messages) + 1 for older in self.versions[2:])
         while kept > _FINGERPRINTS_KEPT:
@@ -57,7 +60,8 @@ class History(msgspec.Struct):
             new.append(max(index for index, turn in enumerate(turns) if turn.role == "SYSTEM"))
         self.longest_save = max(self.longest_save, len(turns))
         self.has_evicted |= 0 < carried < len(loaded.messages)
-        self.remember(saved)
+        adds_nothing = carried == len(sliding)
+        self.remember(saved, is_rewound=adds_nothing and (self.is_rewound or saved != self.versions[0]))
         return sorted(new)
 
     def _origin(self, saved: list[bytes], question: int | None) -> tuple[Version, int]:
@@ -65,7 +69,7 @@ class History(msgspec.Struct):
         present = self.versions[0]
         # A run adds one user message. Where that reading fits the present row it wins, so that a conversation which
         # repeats itself word for word is not taken for a save that changed nothing.
-        if question is not None and _overlap(present.messages, saved) in (question, len(saved)):
+        if question is not None and not self.is_rewound and _overlap(present.messages, saved) in (question, len(saved)):
             follows = present.messages[-question:] == saved[:question] if question else not present.messages
             if follows:
                 return present, question

@@ -182,8 +182,8 @@ async def test_a_bridge_to_another_log_takes_the_rows_along(deployment, turnlog,
     async with bridged(turnlog, kestra):
         await kestra.run("m", user("u1"))
         await becomes(["u1"], logged, turnlog)
-    await turnlog.create_store("second")
     second = turnlog.store("second")
+    await second.put_store()
     async with bridged(second, kestra):
         await becomes(["u1"], logged, second)
         assert await in_row(kestra) == ["u1"]

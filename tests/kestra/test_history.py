@@ -1,7 +1,8 @@
 import json
 import random
 
-import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.kestra.plugin import ai, system, text_of, tool, user, windowed
 from turnlog.producers.kestra.history import WIDEST_ROW, History, Version
@@ -12,7 +13,8 @@ def new_in(history, saved):
     return [text_of(saved[index]) for index in history.take_save(read_messages(json.dumps(saved)))]
 
 
-@pytest.mark.parametrize("seed", range(200))
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(seed=st.integers())
 def test_overlapping_runs_log_each_message_once(seed):
     chance = random.Random(seed)
     limit, history, row, running = chance.randint(6, 14), History([Version()]), [], []

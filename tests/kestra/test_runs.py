@@ -1,4 +1,4 @@
-from contextlib import suppress
+from contextlib import nullcontext
 from datetime import timedelta
 
 import pytest
@@ -21,7 +21,7 @@ async def test_each_drop_policy_holds_whether_or_not_the_run_fails(turnlog):
         for fails in (False, True):
             memory_id = f"{drop}-{fails}"
             await turnlog.append_turn(memory_id, "user", "old")
-            with pytest.raises(ZeroDivisionError) if fails else suppress():
+            with pytest.raises(ZeroDivisionError) if fails else nullcontext():
                 async with turnlog.run(memory_id, drop=drop) as run:
                     assert said(await run.context()) == seen
                     await run.append_turn("user", "new")

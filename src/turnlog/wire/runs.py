@@ -25,7 +25,7 @@ class Run:
         self._options = options
 
     def context(self, **fields: Any) -> Any:
-        bound = {name: self._options.get(name) for name in ("owner_id", "max_messages")}
+        bound = {name: self._options.get(name) for name in ("owner_id", "namespace_id", "max_messages")}
         if max_messages := bound["max_messages"]:
             bound["window"] = min(max_messages, LARGEST_WINDOW)  # so that the default window does not cut sooner
         return self._interface.context(self.memory_id, **bound | fields)

@@ -1,4 +1,4 @@
-"""Brings one Kestra row and its session into agreement: saves go to the log, then the row takes the session's window."""
+"""Brings one Kestra row and its session into agreement: saves go to the log, then the row takes the window."""
 
 import asyncio
 import logging
