@@ -77,7 +77,7 @@ async def test_filters_are_anded(turnlog, tmp_path):
 
 @one_log
 async def test_stores_stay_apart(turnlog, tmp_path):
-    await turnlog.create_store(store_id="other")
+    await turnlog.store("other").put_store()
     await imported(turnlog, tmp_path, lines(turn("a")))
     await imported(turnlog.store("other"), tmp_path, lines(turn("a"), turn("b")))
     assert (await texts(turnlog), len(await exported(turnlog.store("other")))) == (["a"], 2)

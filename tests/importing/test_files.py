@@ -43,7 +43,8 @@ TURNS = [turn(content, session, role) for session, role, content in PLAIN]
         "role\tcontent\tsession\nUSER\tOù, ça?\ts\nAIMessage\tIci\ts\n",
         'session, role, content\ns, user, "Où, ça?"\ns, assistant, Ici\n',
         "chat_id|question|answer\ns|Où, ça?|Ici\n",
-        'session_id,message\ns,"{""type"":""human"",""content"":""Où, ça?""}"\ns,"{""type"":""ai"",""content"":""Ici""}"',
+        'session_id,message\ns,"{""type"":""human"",""content"":""Où, ça?""}"\n'
+        's,"{""type"":""ai"",""content"":""Ici""}"',
     ],
 )
 def test_every_spelling_gives_the_same_turns(tmp_path, content):

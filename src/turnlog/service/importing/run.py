@@ -68,7 +68,7 @@ async def _appender(turnlog: Turnlog, namespaces: bool) -> Append:
             namespace_id=first.namespace_id if namespaces else None,
             namespace=first.namespace,
         )
-        await patiently(lambda: append_to_session(pipeline, store, session.id, turns, options))
+        await patiently(lambda: append_to_session(pipeline, store, session.id, turns, options, infer_owner=False))
 
     return append
 
