@@ -43,7 +43,7 @@ def cache_folder() -> Path:
 
 
 def postgres_bin() -> Path:
-    return _from_conda(f"postgresql-{POSTGRES_MAJOR}", f"postgresql {POSTGRES_MAJOR}.*", "pgvector >=0.8") / "bin"
+    return from_conda(f"postgresql-{POSTGRES_MAJOR}", f"postgresql {POSTGRES_MAJOR}.*", "pgvector >=0.8") / "bin"
 
 
 def java() -> Path:
@@ -101,7 +101,7 @@ def _machine_java() -> Path | None:
 
 
 def _conda_java() -> Path:
-    return _from_conda("openjdk-21", "openjdk 21.*", "maven 3.*")
+    return from_conda("openjdk-21", "openjdk 21.*", "maven 3.*")
 
 
 def _share_trusted_authorities(project: Path) -> None:
@@ -122,7 +122,7 @@ def _share_trusted_authorities(project: Path) -> None:
         (project / ".mvn/jvm.config").write_text(options)
 
 
-def _from_conda(name: str, *specs: str) -> Path:
+def from_conda(name: str, *specs: str) -> Path:
     destination = cache_folder() / name
 
     def fill(scratch: Path, build: Path) -> None:
