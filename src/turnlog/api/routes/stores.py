@@ -3,15 +3,16 @@
 from starlette.responses import Response
 
 from turnlog.api.exchange import Exchange, reply
-from turnlog.api.router import Route
+from turnlog.api.router import About, Route
 from turnlog.errors import Unavailable
 from turnlog.service.stores import list_stores
 from turnlog.wire import codec
-from turnlog.wire.stores import ListStores
+from turnlog.wire.stores import ListStores, Stores
 
 
 def routes() -> list[Route]:
-    return [Route("GET", "/api/v1/stores", _list, "admin")]
+    about = About("list_stores", "List the stores.", ListStores, Stores)
+    return [Route("GET", "/api/v1/stores", _list, "admin", (about,))]
 
 
 async def _list(exchange: Exchange) -> Response:
