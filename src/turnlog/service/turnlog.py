@@ -15,11 +15,11 @@ from turnlog.service.supervision import alongside
 from turnlog.settings import Settings
 from turnlog.wire import codec
 from turnlog.wire.base import Id, Request
-from turnlog.wire.interface import Interface
+from turnlog.wire.interface import AsyncInterface
 from turnlog.wire.operation import Operation
 
 
-class Turnlog(Interface):
+class Turnlog(AsyncInterface):
     """One store, reached by talking to the log and Postgres directly. Each method is one route of the HTTP API."""
 
     def __init__(self, pipeline: Pipeline, store_id: str = DEFAULT_STORE) -> None:
@@ -59,11 +59,6 @@ class Turnlog(Interface):
                 return await handler.run(self.pipeline, await self._find_store(handler), request)
         except TimeoutError:
             raise self._too_slow(operation) from None
-
-    async def wait_until_idle(self) -> None:
-        """Return once every fold and all due background work has caught up."""
-        while not (await self.status()).idle:  # noqa: ASYNC110 - other processes may be doing the work
-            await asyncio.sleep(0.05)
 
     async def _find_store(self, handler: Handler) -> Store:
         try:
