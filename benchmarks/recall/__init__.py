@@ -1,0 +1,1 @@
+"""Measures how often recall returns the turns that hold an answer."""
