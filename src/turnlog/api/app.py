@@ -1,40 +1,64 @@
 """The ASGI application."""
 
 import functools
+import logging
+from collections.abc import Iterable
+from time import perf_counter
 
 from starlette.requests import ClientDisconnect
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from turnlog.api.auth import Gate
 from turnlog.api.exchange import Exchange, problem
-from turnlog.api.router import Router, WrongMethod
-from turnlog.discovery import modules_in
+from turnlog.api.metrics import Requests
+from turnlog.api.router import Route, Router, WrongMethod
+from turnlog.api.routes import all_routes
 from turnlog.errors import TurnlogError
+from turnlog.service.monitor import Monitor
 from turnlog.service.turnlog import Turnlog
+
+logger = logging.getLogger(__name__)
 
 
 class App:
-    def __init__(self, turnlog: Turnlog, admin_key: str) -> None:
-        self.router = Router(route for module in modules_in("turnlog.api.routes") for route in module.routes())
+    def __init__(self, turnlog: Turnlog, admin_key: str, routes: Iterable[Route] | None = None) -> None:
+        self.router = Router(all_routes() if routes is None else routes)
         self._turnlog = turnlog
         self._store = functools.lru_cache(maxsize=1024)(turnlog.store)
         self._gate = Gate(turnlog.pipeline, admin_key)
+        self._requests = turnlog.pipeline.part(Requests)
+        turnlog.pipeline.part(Monitor).start()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        began, operation = perf_counter(), "unknown"
         try:
-            response = await self._respond(scope, receive)
+            route, params = self.router.find(scope["method"], scope["raw_path"])
+            operation = route.about[0].name if route.about else route.path
+            response = await self._respond(route, params, scope, receive)
         except TurnlogError as error:
             response = refusal = problem(error)
             if isinstance(error, WrongMethod):
                 refusal.headers["allow"] = ", ".join(error.extra["allow"])
         except ClientDisconnect:
             return
+        except Exception:
+            logger.exception("A request failed.", extra={"operation": operation})
+            response = problem(TurnlogError("This is a fault in Turnlog. The server's log has the traceback."))
+        if isinstance(response, Response):
+            self._requests.record(operation, response.status_code, perf_counter() - began)
+        else:
+            send = functools.partial(self._record_on_start, operation, began, send)
         await response(scope, receive, send)
 
-    async def _respond(self, scope: Scope, receive: Receive) -> ASGIApp:
-        route, params = self.router.find(scope["method"], scope["raw_path"])
+    async def _respond(self, route: Route, params: dict[str, str], scope: Scope, receive: Receive) -> ASGIApp:
         store_id = params.pop("store", None)
-        if route.access:
-            await self._gate.check(scope, store_id, route.access)
+        grant = await self._gate.check(scope, store_id, route.access) if route.access else None
         turnlog = self._turnlog if store_id is None else self._store(store_id)
-        return await route.endpoint(Exchange(turnlog, params, scope, receive))
+        return await route.endpoint(Exchange(turnlog, params, scope, receive, grant))
+
+    async def _record_on_start(self, operation: str, began: float, send: Send, message: Message) -> None:
+        """For an endpoint that answers with an application of its own, whose status is only known as it sends."""
+        if message["type"] == "http.response.start":
+            self._requests.record(operation, message["status"], perf_counter() - began)
+        await send(message)

@@ -12,6 +12,7 @@ from starlette.types import Receive, Scope
 
 from turnlog import limits
 from turnlog.errors import Invalid, TooLarge, TurnlogError
+from turnlog.projections.stores.keys import Grant
 from turnlog.service.turnlog import Turnlog
 from turnlog.wire import codec
 
@@ -20,12 +21,13 @@ _encode = msgspec.json.Encoder().encode
 
 @dataclass(slots=True)
 class Exchange:
-    """`turnlog` is the store that the path names, and `params` are the path's other variables."""
+    """`turnlog` is the store that the path names, and `params` are the path's other variables. `grant` is a store key's."""
 
     turnlog: Turnlog
     params: dict[str, str]
     scope: Scope
     receive: Receive
+    grant: Grant | None = None
 
     def query(self) -> dict[str, str]:
         """An empty value counts as none."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote_to_bytes
 
+import msgspec
 from starlette.types import ASGIApp
 
 from turnlog.api.exchange import Exchange
@@ -14,13 +15,33 @@ from turnlog.wire.operation import Access
 Endpoint = Callable[[Exchange], Awaitable[ASGIApp]]
 
 
+class About(NamedTuple):
+    """What /openapi.json and /metrics say of a route. `name` is unique in the API.
+
+    The fields of `request` that the path does not name are the query of a GET or DELETE, and else the body.
+    `reply` is any type that msgspec can describe. `tag` defaults to the path's first fixed part.
+    """
+
+    name: str
+    summary: str
+    request: type[msgspec.Struct] | None = None
+    reply: Any = Any
+    status: int = 200
+    media: str = "application/json"
+    tag: str | None = None
+
+
 class Route(NamedTuple):
-    """`{store}` in the path picks the store. With `access` None, no key is needed."""
+    """`{store}` in the path picks the store. With `access` None, no key is needed.
+
+    `about` has one entry for each shape of request that the route takes.
+    """
 
     method: str
     path: str
     endpoint: Endpoint
     access: Access | None
+    about: tuple[About, ...] = ()
 
 
 class NoRoute(TurnlogError):

@@ -28,6 +28,11 @@ def listen(host: str, port: int) -> socket.socket:
         raise Misconfigured(f"Cannot listen on {host}:{port} ({error.strerror}). Check --host and --port.") from None
 
 
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
 @asynccontextmanager
 async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
     """On leaving the block, the requests under way are answered first."""

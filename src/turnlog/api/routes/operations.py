@@ -7,7 +7,7 @@ from typing import Any
 from starlette.responses import Response
 
 from turnlog.api.exchange import Exchange, reply
-from turnlog.api.router import Route
+from turnlog.api.router import About, Route
 from turnlog.errors import Invalid
 from turnlog.wire import codec
 from turnlog.wire.interface import operations
@@ -15,6 +15,7 @@ from turnlog.wire.operation import Operation
 
 STORE_PREFIX = "/api/v1/stores/{store}"
 REDIS_PREFIX = "/iris/data/v1/agent-memory"
+REDIS_TAG = "under Redis's prefix"
 PREFIXES = (STORE_PREFIX, REDIS_PREFIX + "/stores/{store}")
 
 
@@ -27,10 +28,21 @@ def by_route() -> dict[tuple[str, str], list[Operation[..., Any]]]:
 
 def routes() -> list[Route]:
     return [
-        Route(method, prefix + path, partial(_run, choices), choices[0].access)
+        Route(
+            method,
+            prefix + path,
+            partial(_run, choices),
+            choices[0].access,
+            tuple(_about(one, prefix) for one in choices),
+        )
         for (method, path), choices in by_route().items()
         for prefix in PREFIXES
     ]
+
+
+def _about(operation: Operation[..., Any], prefix: str) -> About:
+    about = About(operation.name, operation.summary, operation.request, operation.reply, operation.status)
+    return about if prefix == STORE_PREFIX else about._replace(name=f"iris_{about.name}", tag=REDIS_TAG)
 
 
 async def _run(choices: list[Operation[..., Any]], exchange: Exchange) -> Response:

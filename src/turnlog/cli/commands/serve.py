@@ -23,7 +23,7 @@ async def _serve(host: str, port: int, no_worker: bool, options: dict[str, Any])
     import gc
 
     from turnlog.api.app import App
-    from turnlog.api.server import listen, serving
+    from turnlog.api.server import listen, serving, url_of
     from turnlog.processors.pipeline import Pipeline
     from turnlog.processors.worker import run_worker
     from turnlog.service.data_folder import DataFolder
@@ -43,7 +43,7 @@ async def _serve(host: str, port: int, no_worker: bool, options: dict[str, Any])
                     serving(App(Turnlog(pipeline), key), listener),
                 ):
                     gc.freeze()  # what start-up made is here to stay, and need not be scanned again
-                    url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+                    url = url_of(listener)
                     click.echo(f"Turnlog is serving on {url}, with its log in {pipeline.log.kind.title()}.")
                     if not settings.api_key:
                         click.echo(f"API key{f': {key}' if is_new else ''} (kept in {folder.path / 'api-key'})")

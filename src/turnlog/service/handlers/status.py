@@ -9,6 +9,7 @@ from turnlog.processors.pipeline import Pipeline
 from turnlog.projections.progress import ledger
 from turnlog.projections.progress.checkpoints import read_checkpoints
 from turnlog.projections.work import claims
+from turnlog.service.monitor import Monitor
 from turnlog.service.registry import handles
 from turnlog.wire.base import NoArguments
 from turnlog.wire.status import (
@@ -16,7 +17,7 @@ from turnlog.wire.status import (
     FailedWork,
     Failures,
     Feature,
-    PartitionStatus,
+    Progress,
     Retried,
     Status,
     StatusOperations,
@@ -35,8 +36,8 @@ async def status(pipeline: Pipeline, store: Store, request: NoArguments) -> Stat
         checkpoints = await read_checkpoints(sql)
         work = {job.kind: WorkStatus(*await claims.count(sql, job.kind, job.due)) for job in jobs}
         dead_letters = await ledger.count_dead_letters(sql)
-    ends = await pipeline.log.ends()
-    partitions = [PartitionStatus(p, max(ends[p] - c.next_offset, 0), c.halted) for p, c in checkpoints.items()]
+    ends = await pipeline.ends()
+    partitions = pipeline.part(Monitor).observe(checkpoints, ends)
     models: dict[str, Any] = {}
     for job in jobs:
         models |= await job.report() if job.report else {}
@@ -55,11 +56,18 @@ async def status(pipeline: Pipeline, store: Store, request: NoArguments) -> Stat
     )
 
 
+@handles(StatusOperations.progress, while_behind=True)
+async def progress(pipeline: Pipeline, store: Store, request: NoArguments) -> Progress:
+    monitor = pipeline.part(Monitor)
+    monitor.start()  # a server has done so already; a library pays for samples only once it asks
+    return Progress(list(monitor.history))
+
+
 @handles(StatusOperations.health)
 async def health(pipeline: Pipeline, store: Store, request: NoArguments) -> StoreHealth:
     now = await status(pipeline, store, request)
     working = {
-        "sessionMemory": not any(partition.halted for partition in now.partitions),
+        "sessionMemory": not any(partition.halted or partition.stalled for partition in now.partitions),
         "longTermMemory": not now.failed and not any(report.get("error") for report in now.models.values()),
     }
     features = {name: Feature("healthy" if works else "degraded") for name, works in working.items()}
