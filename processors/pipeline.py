@@ -13,6 +13,7 @@ from turnlog.events.keys import partition_of
 from turnlog.events.store import DEFAULT_STORE
 from turnlog.log.base import Log
 from turnlog.log.postgres import PostgresLog
+from turnlog.processors.pace import Pace
 from turnlog.projections.base import APPLIED, Outcome
 from turnlog.projections.catalog import create_tables
 from turnlog.projections.progress import checkpoints, ledger
@@ -51,6 +52,7 @@ class Pipeline(Resources):
         self.watermark = Watermark(db)
         self.stores = StoreDirectory(db)
         self.ready = asyncio.Event()
+        self.pace = Pace()
         self._catching_up: asyncio.Task[None] | None = None
         self._outcomes = Batcher(functools.partial(ledger.read_outcomes, db), batch_weight=1000, queue_weight=10**6)
 
