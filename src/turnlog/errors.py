@@ -41,6 +41,10 @@ class NotFound(TurnlogError):
     def of(cls, kind: str, name: str) -> "NotFound":
         return cls(f"There is no {kind} {name!r}.", title=f"{kind.title()} Not Found")
 
+    def is_about(self, kind: str) -> bool:
+        """Tells a missing session or memory from a missing store."""
+        return self.title == self.of(kind, "").title
+
 
 class Conflict(TurnlogError):
     status, slug, title = 409, "conflict", "Conflict"

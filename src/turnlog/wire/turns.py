@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, json
 
 from turnlog.wire.base import Id, Reply, Request
 
@@ -17,6 +17,10 @@ class ToolCall(Request):
     id: Id
     name: Id
     arguments: str | dict[str, Any] = "{}"
+
+    @property
+    def arguments_json(self) -> str:
+        return self.arguments if isinstance(self.arguments, str) else json.encode(self.arguments).decode()
 
 
 class Turn(Request):
