@@ -8,7 +8,8 @@ from turnlog.errors import Unavailable
 from turnlog.log.base import Reader
 from turnlog.processors.fold import fold
 from turnlog.processors.pipeline import Pipeline
-from turnlog.projections.progress.checkpoints import StaleCheckpoint, read_checkpoints
+from turnlog.processors.vigil import Vigil
+from turnlog.projections.progress.checkpoints import StaleCheckpoint
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +55,8 @@ class Follower:
         if not chunks:
             return await self._resume(reader)  # the tables may have been swapped or restored meanwhile
         try:
-            moved = await fold(self._pipeline.db, chunks)
+            with self._pipeline.pace:
+                moved = await fold(self._pipeline.db, chunks)
         except StaleCheckpoint:
             self._cursors = {}
             return None
@@ -67,15 +69,8 @@ class Follower:
 
     async def _resume(self, reader: Reader) -> None:
         """Go on from the checkpoints in Postgres, which alone say what has been folded."""
-        watermark = self._pipeline.watermark
-        known = {partition: checkpoint.next_offset for partition, checkpoint in watermark.checkpoints.items()}
-        stored = await read_checkpoints(self._pipeline.db)
-        if not stored or any(stored[partition].next_offset < offset for partition, offset in known.items()):
-            logger.warning("The projections have gone back in time. Reads wait until they have caught up.")
-            await self._pipeline.hold_reads()
-            stored = await read_checkpoints(self._pipeline.db)
-        watermark.advance(stored)
+        stored = await self._pipeline.part(Vigil).look()
         cursors = {partition: stored[partition].next_offset for partition in self.partitions}
         if cursors != self._cursors:
             await reader.seek(cursors)
-        watermark.folded_here = self._cursors = cursors
+        self._pipeline.watermark.folded_here = self._cursors = cursors

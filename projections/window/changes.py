@@ -9,16 +9,10 @@ from turnlog.events.commits.sessions import SessionNames
 from turnlog.projections.base import Batch, C, Entry, Fold, Removal, columns
 from turnlog.projections.window.state import SessionState, load_states, save_states
 
-_INSERT_TURNS = """
-INSERT INTO turnlog.turns
-    (stream, seq, event_id, role, log_offset, recorded_at, created_at, actor_id, text, rich, metadata)
-SELECT * FROM unnest($1::text[], $2::bigint[], $3::text[], $4::text[], $5::bigint[], $6::timestamptz[],
-    $7::timestamptz[], $8::text[], $9::text[], $10::text[], $11::text[])
-"""
-
-_INSERT_KEYS = """
-INSERT INTO turnlog.idempotency_keys (key, event_id, seq) SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[])
-"""
+_TURN_COLUMNS = (
+    *("stream", "seq", "event_id", "role", "log_offset", "recorded_at", "created_at"),
+    *("actor_id", "text", "rich", "metadata"),
+)
 
 REMOVED_TURN = "turn.stream, turn.seq, event_id, log_offset, CASE WHEN text IS NOT NULL THEN event_id END AS body_key"
 
@@ -90,9 +84,9 @@ class Changes:
     async def save(self) -> None:
         tx = self.batch.tx
         if self.turns:
-            await tx.execute(_INSERT_TURNS, *columns(self.turns))
+            await tx.copy("turnlog.turns", _TURN_COLUMNS, self.turns)
         if self._new_keys:
-            await tx.execute(_INSERT_KEYS, *columns(self._new_keys))
+            await tx.copy("turnlog.idempotency_keys", ("key", "event_id", "seq"), self._new_keys)
         if self._dropped_through:
             await self.batch.delete(self._entries, _DROP_TURNS, *columns(self._dropped_through.items()))
         if self._changed:

@@ -7,7 +7,7 @@ import msgspec
 
 from turnlog.database import Sql
 from turnlog.events.commits.sessions import SessionNames
-from turnlog.projections.base import columns, has_passed
+from turnlog.projections.base import has_passed
 
 
 class SessionState(msgspec.Struct, gc=False):
@@ -55,11 +55,12 @@ class SessionState(msgspec.Struct, gc=False):
 
 _SQL_TYPES = {str: "text", int: "bigint", bool: "boolean", datetime: "timestamptz"}
 _FIELDS = msgspec.structs.fields(SessionState)
-_ARRAYS = [f"${n}::{_SQL_TYPES[getattr(f.type, '__args__', [f.type])[0]]}[]" for n, f in enumerate(_FIELDS, 1)]
+_TYPED_COLUMNS = ", ".join(f"{f.name} {_SQL_TYPES[getattr(f.type, '__args__', [f.type])[0]]}" for f in _FIELDS)
 COLUMNS = ", ".join(field.name for field in _FIELDS)
 
+# The rows travel as JSON: asyncpg takes ten times as long to write them as arrays.
 _SAVE = f"""
-INSERT INTO turnlog.sessions AS session ({COLUMNS}) SELECT * FROM unnest({", ".join(_ARRAYS)})
+INSERT INTO turnlog.sessions AS session ({COLUMNS}) SELECT * FROM jsonb_to_recordset($1) AS new ({_TYPED_COLUMNS})
 ON CONFLICT (stream) DO UPDATE SET {", ".join(f"{field.name} = excluded.{field.name}" for field in _FIELDS[1:])},
     index_due = session.index_due OR (excluded.last_seq, excluded.revision)
         IS DISTINCT FROM (session.last_seq, session.revision)
@@ -71,5 +72,5 @@ async def load_states(sql: Sql, streams: Iterable[str]) -> dict[str, SessionStat
     return {row[0]: SessionState(*row) for row in rows}
 
 
-async def save_states(tx: Sql, sessions: Iterable[SessionState]) -> None:
-    await tx.execute(_SAVE, *columns(map(msgspec.structs.astuple, sessions)))
+async def save_states(tx: Sql, sessions: list[SessionState]) -> None:
+    await tx.execute(_SAVE, msgspec.json.encode(sessions).decode())

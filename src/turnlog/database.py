@@ -7,7 +7,7 @@ pooler in transaction mode would not keep.
 
 import functools
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -75,14 +75,34 @@ class Sql:
         except (*_OUTAGES, *_MISSING) as error:
             raise _unavailable(error) from error
 
+    async def copy(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        """Insert rows by COPY, which costs less than INSERT for any number of them."""
+        schema, name = self.qualify(table).replace('"', "").split(".")
+        try:
+            await self._runner.copy_records_to_table(name, schema_name=schema, columns=columns, records=rows)
+        except (*_OUTAGES, *_MISSING) as error:
+            raise _unavailable(error) from error
+
     async def lock(self, name: str) -> None:
         """Take a named lock until the transaction ends."""
         await self.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", self.qualify(name))
 
 
+class Connections:
+    """Counts them, because each new one may lead to another server than the last."""
+
+    made = 0
+
+    async def count(self, connection: object) -> None:
+        self.made += 1
+
+
 class Database(Sql):
-    def __init__(self, pool: "asyncpg.Pool[Row]", schema: str, projections: str | None = None) -> None:
+    def __init__(
+        self, pool: "asyncpg.Pool[Row]", schema: str, projections: str | None = None, made: Connections | None = None
+    ) -> None:
         self.pool = pool
+        self.connections = made or Connections()
         self.schema = schema
         self.projections = projections or schema
 
@@ -94,26 +114,28 @@ class Database(Sql):
 
     @classmethod
     async def connect(cls, dsn: str, schema: str, connections: int) -> "Database":
+        counter = Connections()
         try:
             pool = await asyncpg.create_pool(
                 dsn,
                 min_size=1,
                 max_size=connections,
                 timeout=5,
+                init=counter.count,
                 reset=_keep,
                 max_queries=2**62,
-                statement_cache_size=512,
+                statement_cache_size=0 if await _is_pooled(dsn) else 512,
                 max_cached_statement_lifetime=0,
             )
         except ValueError:
             raise Misconfigured("--postgres must look like postgresql://user:password@host:5432/database.") from None
         except (*_OUTAGES, asyncpg.PostgresError) as error:
             raise _unavailable(error) from error
-        return cls(pool, schema)
+        return cls(pool, schema, made=counter)
 
     def beside(self, projections: str) -> "Database":
         """The same database, with the projections in another schema."""
-        return Database(self.pool, self.schema, projections)
+        return Database(self.pool, self.schema, projections, self.connections)
 
     @asynccontextmanager
     async def transaction(self, setup: str = "") -> AsyncIterator[Sql]:
@@ -147,6 +169,15 @@ class Database(Sql):
 
     async def close(self) -> None:
         self.pool.terminate()
+
+
+async def _is_pooled(dsn: str) -> bool:
+    """A pooler such as PgBouncer makes up the process ID that it greets with, and may lose prepared statements."""
+    connection = await asyncpg.connect(dsn, timeout=5, command_timeout=5, statement_cache_size=0)
+    try:
+        return bool(await connection.fetchval("SELECT pg_backend_pid()") != connection.get_server_pid())
+    finally:
+        connection.terminate()
 
 
 async def _keep(connection: object) -> None:

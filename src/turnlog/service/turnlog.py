@@ -1,13 +1,15 @@
 """The public in-process object."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
 from turnlog.errors import NotFound, Unavailable
 from turnlog.events.store import DEFAULT_STORE, Store
 from turnlog.processors.pipeline import Pipeline
+from turnlog.processors.tail.consumer import consume
+from turnlog.processors.vigil import Vigil
 from turnlog.processors.worker import run_worker
 from turnlog.service.registry import Handler, handlers
 from turnlog.service.servers import servers
@@ -17,6 +19,7 @@ from turnlog.wire import codec
 from turnlog.wire.base import Id, Request
 from turnlog.wire.interface import AsyncInterface
 from turnlog.wire.operation import Operation
+from turnlog.wire.tail import Change
 
 
 class Turnlog(AsyncInterface):
@@ -25,6 +28,7 @@ class Turnlog(AsyncInterface):
     def __init__(self, pipeline: Pipeline, store_id: str = DEFAULT_STORE) -> None:
         self.pipeline = pipeline
         self.store_id = store_id
+        self._vigil = pipeline.part(Vigil)
 
     @classmethod
     @asynccontextmanager
@@ -54,19 +58,41 @@ class Turnlog(AsyncInterface):
         handler = handlers()[operation]
         try:
             async with asyncio.timeout(operation.seconds):
-                if not (handler.while_behind or self.pipeline.ready.is_set()):
-                    await self.pipeline.ready.wait()
-                return await handler.run(self.pipeline, await self._find_store(handler), request)
+                if not handler.while_behind:
+                    if operation.access == "read":
+                        return await self._read(handler, request)
+                    await self._vigil.readable()
+                with self.pipeline.pace:
+                    return await handler.run(self.pipeline, await self._find_store(handler), request)
         except TimeoutError:
             raise self._too_slow(operation) from None
 
-    async def _find_store(self, handler: Handler) -> Store:
+    async def _read(self, handler: Handler, request: Request) -> Any:
+        """An answer from projections that turn out to have gone back in time is thrown away."""
+        while True:
+            holds = await self._vigil.readable()
+            try:
+                answer = await handler.run(self.pipeline, await self._find_store(handler), request)
+            except NotFound:
+                if await self._vigil.readable() == holds:
+                    raise
+            else:
+                if await self._vigil.readable() == holds:
+                    return answer
+
+    def tail(
+        self, after: str | None = None, *, consumer: str | None = None, follow: bool = False, all_stores: bool = False
+    ) -> AsyncGenerator[Change, None]:
+        """Yield turns and their removals, from a position, "start", "now", or where `consumer` left off."""
+        return consume(self.pipeline, None if all_stores else self.store_id, after, consumer, follow)
+
+    async def _find_store(self, handler: Handler, *, sure: bool = False) -> Store:
         try:
             return await self.pipeline.stores.get(self.store_id)
         except NotFound:
-            if not self.pipeline.ready.is_set():
-                await self.pipeline.ready.wait()
-                return await self._find_store(handler)
+            if not sure:  # the projections may be behind
+                await self._vigil.readable()
+                return await self._find_store(handler, sure=True)
             if handler.makes_store:
                 return Store(self.store_id)
             raise
