@@ -14,6 +14,7 @@ from turnlog.events.store import DEFAULT_STORE
 from turnlog.log.base import Log
 from turnlog.log.postgres import PostgresLog
 from turnlog.processors.pace import Pace
+from turnlog.processors.moving.mark import refuse_unfinished_move
 from turnlog.projections.base import APPLIED, Outcome
 from turnlog.projections.catalog import create_tables
 from turnlog.projections.progress import checkpoints, ledger
@@ -52,6 +53,8 @@ class Pipeline(Resources):
         self.watermark = Watermark(db)
         self.stores = StoreDirectory(db)
         self.ready = asyncio.Event()
+        self.holds = 0
+        self.incarnation: str | None = None  # of the database, as of the last hold; None until that is complete
         self.pace = Pace()
         self._catching_up: asyncio.Task[None] | None = None
         self._outcomes = Batcher(functools.partial(ledger.read_outcomes, db), batch_weight=1000, queue_weight=10**6)
@@ -60,6 +63,7 @@ class Pipeline(Resources):
     @asynccontextmanager
     async def open(cls, settings: Settings) -> AsyncIterator["Pipeline"]:
         async with connected(settings) as (db, log), AsyncExitStack() as exits:
+            await refuse_unfinished_move(settings, db)
             await create_tables(db)
             pipeline = cls(settings, db, log, exits)
             exits.push_async_callback(pipeline._close)
@@ -76,8 +80,12 @@ class Pipeline(Resources):
         partition = partition_of(event.commit.stream, self.log.partitions)
         folded_before = self.watermark.checkpoints[partition].next_offset
         offset = await self.log.append(event)
+        if offset <= folded_before:  # the log was restored from a backup, so the watermark is from another history
+            self.watermark.checkpoints.pop(partition, None)
+            self.incarnation, folded_before = "", 0
         await self.watermark.reach(partition, offset)
-        if self.watermark.checkpoints[partition].last_outcome < folded_before:
+        folded = self.watermark.checkpoints[partition]
+        if folded.last_outcome < folded_before and offset <= folded.next_offset:
             return {partition: offset}, APPLIED
         return {partition: offset}, await self._outcomes.submit(event.commit.id)
 
@@ -95,12 +103,16 @@ class Pipeline(Resources):
     async def hold_reads(self) -> None:
         """Projections that are new or restored lack acknowledged turns, and may hold erased ones."""
         self.ready.clear()
+        self.holds += 1
+        self.incarnation = None
+        if self._catching_up:
+            self._catching_up.cancel()
+        incarnation = await checkpoints.read_incarnation(self.db)
         await checkpoints.attach(self.db, self.log)
         ends = await self.ends()
         self.watermark.checkpoints.clear()
         self.watermark.advance(await checkpoints.read_checkpoints(self.db))
-        if self._catching_up:
-            self._catching_up.cancel()
+        self.incarnation = incarnation
         self._catching_up = asyncio.create_task(self._allow_reads_at(ends))
 
     async def _allow_reads_at(self, ends: Offsets) -> None:

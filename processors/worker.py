@@ -1,18 +1,16 @@
 """All that a worker does."""
 
 import asyncio
-import logging
 import time
 from contextlib import suppress
 
 from turnlog.errors import Unavailable
 from turnlog.processors.background import run_jobs
+from turnlog.processors.custom.supervisor import run_custom_projections
 from turnlog.processors.follower import Follower
 from turnlog.processors.pipeline import Pipeline
 from turnlog.projections.switch import discard_abandoned_rebuild
 from turnlog.projections.work import claims
-
-logger = logging.getLogger(__name__)
 
 _TIDY_SECONDS = 5
 
@@ -23,19 +21,15 @@ async def run_worker(pipeline: Pipeline) -> None:
         tasks.create_task(_follow(pipeline))
         tasks.create_task(run_jobs(pipeline))
         tasks.create_task(_tidy(pipeline))
+        tasks.create_task(run_custom_projections(pipeline.settings))
 
 
 async def _follow(pipeline: Pipeline) -> None:
     if pipeline.log.kind == "postgres":
         return await Follower(pipeline).run()
-    from turnlog.processors.faust_app import follow_with_faust  # slow to import, and unused on one machine
+    from turnlog.processors.sharing import Sharing  # Faust is slow to import, and unused on one machine
 
-    while True:
-        try:
-            await follow_with_faust(pipeline)
-        except* Unavailable as outages:
-            logger.warning("The worker starts again: %s", outages.exceptions[0])
-            await asyncio.sleep(1)
+    return await Sharing(pipeline).run()
 
 
 async def _tidy(pipeline: Pipeline) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from turnlog.database import Database
+from turnlog.database import Database, Sql
 from turnlog.projections.catalog import projections
 
 # A sum does not depend on row order, so no table is sorted.
@@ -17,12 +17,16 @@ FROM (
 
 async def digest(db: Database) -> tuple[str, dict[str, int]]:
     """The hash, and the row count of each table in it."""
+    async with db.snapshot() as snapshot:
+        return await digest_in(snapshot)
+
+
+async def digest_in(snapshot: Sql) -> tuple[str, dict[str, int]]:
     tables = {table: left_out for projection in projections() for table, left_out in projection.tables.items()}
     total, counts = hashlib.sha256(), {}
-    async with db.snapshot() as tx:
-        for table, left_out in sorted(tables.items()):
-            ((count, *sums),) = await tx.fetch(_TABLE.format(table=table), left_out)
-            counts[table] = count
-            if count:
-                total.update(f"{table} {count} {sums[0]} {sums[1]}\n".encode())
+    for table, left_out in sorted(tables.items()):
+        ((count, *sums),) = await snapshot.fetch(_TABLE.format(table=table), left_out)
+        counts[table] = count
+        if count:
+            total.update(f"{table} {count} {sums[0]} {sums[1]}\n".encode())
     return total.hexdigest(), counts

@@ -1,5 +1,7 @@
 """Puts rebuilt tables in the place of the live ones."""
 
+from collections.abc import Sequence
+
 import asyncpg
 
 from turnlog.database import Database, Sql
@@ -50,14 +52,16 @@ async def stop_folds(tx: Sql) -> None:
     await tx.execute("LOCK turnlog.checkpoints IN EXCLUSIVE MODE")
 
 
-async def take_over(tx: Sql, live: Database) -> None:
-    """Tables move one by one, not as a schema, so that whatever else lives in the live schema stays."""
+async def take_over(tx: Sql, live: Database, retired: Sequence[str] = ()) -> None:
+    """Tables move one by one, so that whatever else is in the live schema stays, unless it is `retired`."""
     source, target = rebuild_of(live).projections, live.projections
     relations = await tx.fetch(_RELATIONS, source)
     grants = await tx.fetch(_GRANTS, target, [relation["name"] for relation in relations])
     statements = [] if await tx.fetchval("SELECT to_regnamespace($1)::text", target) else [f'CREATE SCHEMA "{target}"']
+    replaced = {*retired, *(relation["name"] for relation in relations)}
+    old = [relation for relation in await tx.fetch(_RELATIONS, target) if relation["name"] in replaced]
     for kind, is_view in (("VIEW", True), ("TABLE", False)):
-        if names := [f'"{target}".{relation["name"]}' for relation in relations if relation["is_view"] == is_view]:
+        if names := [f'"{target}".{relation["name"]}' for relation in old if relation["is_view"] == is_view]:
             statements.append(f"DROP {kind} IF EXISTS {', '.join(names)}")
     statements += [f'ALTER TABLE "{source}".{relation["name"]} SET SCHEMA "{target}"' for relation in relations]
     try:

@@ -1,7 +1,8 @@
-"""A worker gives each configured projection a process of its own, so that no fold of a user's can hold up the worker."""
+"""A worker gives each configured projection a process of its own, so that no fold of a user's can hold it up."""
 
 import asyncio
 import logging
+import os
 import sys
 import time
 from contextlib import suppress
@@ -15,9 +16,13 @@ logger = logging.getLogger(__name__)
 _LONGEST_PAUSE = 60.0
 
 
+def configured_projections(settings: Settings) -> list[str]:
+    return (settings.projections or "").replace(",", " ").split()
+
+
 async def run_custom_projections(settings: Settings) -> None:
     async with asyncio.TaskGroup() as tasks:
-        for path in (settings.projections or "").replace(",", " ").split():
+        for path in configured_projections(settings):
             tasks.create_task(_keep_running(settings, path))
 
 
@@ -33,12 +38,11 @@ async def _keep_running(settings: Settings, path: str) -> None:
 
 
 async def _run(settings: Settings, path: str) -> int:
-    child = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "turnlog.processors.custom.child", path, stdin=asyncio.subprocess.PIPE
-    )
+    # Arguments would show passwords to other users.
+    given = {f"TURNLOG_{k.upper()}": "" if v is None else str(v) for k, v in msgspec.structs.asdict(settings).items()}
+    command = (sys.executable, "-m", "turnlog", "project", "--follow", "--until-input-ends", "--", path)
+    child = await asyncio.create_subprocess_exec(*command, stdin=asyncio.subprocess.PIPE, env=os.environ | given)
     try:
-        assert child.stdin is not None
-        child.stdin.write(msgspec.json.encode(settings) + b"\n")  # arguments would show passwords to other users
         return await child.wait()
     finally:
         with suppress(ProcessLookupError):

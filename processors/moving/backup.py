@@ -92,7 +92,10 @@ class FileSource:
         self.digest: str | None = None
         self.junk = 0
         self._file, self._name = file, name
-        self._size = os.fstat(file.fileno()).st_size if file.seekable() else None
+        self._size = None
+        if file.seekable():
+            self._size = file.seek(0, os.SEEK_END)
+            file.seek(0)
         self._header = file.readline(_LINE_BYTES).removeprefix(codecs.BOM_UTF8).strip()
         try:
             self.partitions = _headers.decode(self._header).partitions

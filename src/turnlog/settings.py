@@ -46,6 +46,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     extract_delay_seconds: Annotated[float, Meta(ge=0)] | None = None
     # The pause before failed background work is tried again; it doubles each time.
     retry_seconds: Annotated[float, Meta(gt=0)] = 2.0
+
+    # Users' own projections that each worker runs, as `package.module:NAME`, separated by commas.
+    projections: str | None = None
     # How long a partition may lag without moving before /health fails.
     stall_seconds: Annotated[float, Meta(gt=0)] = 30.0
 

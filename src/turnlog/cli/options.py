@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any, TypeVar
 
 import click
@@ -32,3 +33,19 @@ def store_option(command: Command) -> Command:
 
 def partitions_option(command: Command) -> Command:
     return option("--partitions", type=int, help="How many partitions a new log gets.  [default: 4]")(command)
+
+
+def time_options(command: Command) -> Command:
+    for name, text in (
+        ("--until", "Only turns before this time."),
+        ("--since", "Only turns from this time on (UTC unless it says)."),
+    ):
+        command = click.option(name, metavar="TIME", callback=_time, help=text)(command)
+    return command
+
+
+def _time(context: click.Context, parameter: click.Parameter, text: str | None) -> datetime | None:
+    try:
+        return None if text is None else datetime.fromisoformat(text)
+    except ValueError:
+        raise click.BadParameter("write it as 2024-05-31 or 2024-05-31T14:30:00+02:00.") from None

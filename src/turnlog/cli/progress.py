@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 import click
 
-# The fraction done, if known, and the number of turns so far.
-Update = Callable[[float | None, int], None]
+# The fraction done, if known, and the number of turns so far, if they are counted.
+Update = Callable[[float | None, int | None], None]
 
 _LINE_SECONDS = 5
 
@@ -21,23 +21,30 @@ def progress(label: str, *, bar: bool = True) -> Iterator[Update]:
     from rich.console import Console
     from rich.progress import Progress, TextColumn
 
-    columns = (*Progress.get_default_columns(), TextColumn("{task.fields[turns]:,} turns"))
+    columns = (*Progress.get_default_columns(), TextColumn("{task.fields[turns]}"))
     with Progress(*columns, console=Console(stderr=True), redirect_stdout=False, refresh_per_second=4) as shown:
-        task = shown.add_task(label, total=None, turns=0)
-        yield lambda done, turns: shown.update(task, total=None if done is None else 1, completed=done, turns=turns)
+        task = shown.add_task(label, total=None, turns="")
+        yield lambda done, turns: shown.update(
+            task, total=None if done is None else 1, completed=done, turns=_turns(turns)
+        )
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def _turns(turns: int | None) -> str:
+    return "" if turns is None else counted(turns, "turn")
+
+
 def _lines(label: str) -> Update:
     last = time.monotonic()
 
-    def update(done: float | None, turns: int) -> None:
+    def update(done: float | None, turns: int | None) -> None:
         nonlocal last
         if time.monotonic() - last >= _LINE_SECONDS:
             last = time.monotonic()
-            click.echo(f"{label}: {'' if done is None else f'{done:.0%}, '}{counted(turns, 'turn')}", err=True)
+            figures = filter(None, ("" if done is None else f"{done:.0%}", _turns(turns)))
+            click.echo(f"{label}: {', '.join(figures) or '...'}", err=True)
 
     return update

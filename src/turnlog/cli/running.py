@@ -3,7 +3,7 @@
 import asyncio
 import signal
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
 import click
@@ -49,6 +49,11 @@ async def connect(store: str = "default", *, folding: bool = True, **options: An
             if folds:
                 await pipeline.ready.wait()
             yield Turnlog(pipeline).store(store)
+
+
+def connect_behind(**options: Any) -> AbstractAsyncContextManager[Turnlog]:
+    """For a command that must never compete with the workers: it folds only on embedded servers that it starts."""
+    return connect(folding=options["postgres"] is None, **options)
 
 
 def print_json(value: object) -> None:

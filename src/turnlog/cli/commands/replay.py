@@ -13,16 +13,23 @@ def command(**options: Any) -> None:
     from rich.progress import Progress
 
     from turnlog.cli.running import run
-    from turnlog.processors.pipeline import connected
+    from turnlog.processors.custom.runner import load_projection, project
+    from turnlog.processors.custom.supervisor import configured_projections
+    from turnlog.processors.pipeline import Pipeline, connected
     from turnlog.processors.replay import replay
     from turnlog.service.servers import servers
     from turnlog.settings import Settings
 
     async def rebuild() -> None:
-        async with servers(Settings.load(**options)) as found, connected(found.settings) as (db, log):
-            with Progress(console=Console(stderr=True)) as progress:
-                bar = progress.add_task("Replaying", total=None)
-                await replay(db, log, lambda done, total: progress.update(bar, completed=done, total=total))
+        async with servers(Settings.load(**options)) as found:
+            custom = [load_projection(path) for path in configured_projections(found.settings)]
+            async with connected(found.settings) as (db, log):
+                with Progress(console=Console(stderr=True)) as progress:
+                    bar = progress.add_task("Replaying", total=None)
+                    await replay(db, log, lambda done, total: progress.update(bar, completed=done, total=total))
+            for projection in custom:
+                async with Pipeline.open(found.settings) as pipeline:
+                    await project(pipeline, projection, rebuild=True)
         click.echo("The projections are rebuilt.")
 
     run(rebuild())

@@ -1,0 +1,1 @@
+"""The clean stream: what the folds have decided, read behind them."""
