@@ -11,6 +11,7 @@ from typing import Any
 from turnlog.discovery import modules_in
 from turnlog.errors import Overloaded, Unavailable
 from turnlog.processors.pipeline import Pipeline
+from turnlog.processors.vigil import Vigil
 from turnlog.projections.work import claims
 
 logger = logging.getLogger(__name__)
@@ -34,6 +35,8 @@ class Job:
     run: Callable[[list[str]], Awaitable[None]]
     batch: int = 1
     concurrency: int = 1
+    # Work that has a time bound does not give way to requests.
+    urgent: bool = False
     # What `status` shows of the job's model, by name. A report with an `error` marks the model as unusable.
     report: Callable[[], Awaitable[dict[str, Any]]] | None = None
 
@@ -67,7 +70,9 @@ async def _work_on(pipeline: Pipeline, job: Job, looking: asyncio.Lock) -> None:
 
 async def _next_claims(pipeline: Pipeline, job: Job) -> dict[str, int]:
     while True:
-        await pipeline.ready.wait()
+        if not job.urgent:
+            await pipeline.pace.give_way()
+        await pipeline.part(Vigil).wait()
         if claimed := await claims.claim(pipeline.db, job.kind, job.due, job.batch):
             return claimed
         await asyncio.sleep(_POLL_SECONDS)

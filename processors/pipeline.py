@@ -13,8 +13,8 @@ from turnlog.events.keys import partition_of
 from turnlog.events.store import DEFAULT_STORE
 from turnlog.log.base import Log
 from turnlog.log.postgres import PostgresLog
-from turnlog.processors.pace import Pace
 from turnlog.processors.moving.mark import refuse_unfinished_move
+from turnlog.processors.pace import Pace
 from turnlog.projections.base import APPLIED, Outcome
 from turnlog.projections.catalog import create_tables
 from turnlog.projections.progress import checkpoints, ledger

@@ -17,7 +17,7 @@ _PURGES_AT_ONCE = 5000
 def jobs(pipeline: Pipeline) -> list[Job]:
     return [
         Job("expire", DUE_EXPIRIES, partial(_expire, pipeline), batch=500),
-        Job("purge", ledger.DUE_PURGES, partial(_purge, pipeline), batch=16),
+        Job("purge", ledger.DUE_PURGES, partial(_purge, pipeline), batch=16, urgent=True),
     ]
 
 

@@ -31,6 +31,12 @@ async def read_checkpoints(sql: Sql) -> dict[int, Checkpoint]:
     return {partition: Checkpoint(*checkpoint) for partition, *checkpoint in rows}
 
 
+async def read_incarnation(sql: Sql) -> str:
+    """Changes when the server is started again or another takes its place, and when the table is replaced."""
+    query = "SELECT concat(extract(epoch FROM pg_postmaster_start_time()), ' ', pg_relation_filenode(to_regclass($1)))"
+    return str(await sql.fetchval(query, sql.qualify("turnlog.checkpoints")))
+
+
 async def advance(tx: Sql, chunks: Sequence[Chunk]) -> dict[int, Checkpoint]:
     rows = await tx.fetch(_ADVANCE, *columns(sorted((c.partition, c.start, c.end, c.halted) for c in chunks)))
     if len(rows) != len(chunks):

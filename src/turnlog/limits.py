@@ -10,5 +10,8 @@ TURNS_PER_REQUEST = 1000
 # A request grows by its IDs on the way into the log, and must still fit one Kafka batch.
 EVENT_BYTES = 7 * 2**20
 
+# Of all the requests that one server is working on. More get 429.
+BYTES_UNDER_WAY = 64 * 2**20
+
 # Below the five seconds after which common clients give up.
 WRITE_SECONDS = 4.0

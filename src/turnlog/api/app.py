@@ -9,6 +9,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from turnlog.api.admission import Admission
 from turnlog.api.auth import Gate
 from turnlog.api.exchange import Exchange, problem
 from turnlog.api.metrics import Requests
@@ -27,6 +28,7 @@ class App:
         self._turnlog = turnlog
         self._store = functools.lru_cache(maxsize=1024)(turnlog.store)
         self._gate = Gate(turnlog.pipeline, admin_key)
+        self._admission = Admission()
         self._requests = turnlog.pipeline.part(Requests)
         turnlog.pipeline.part(Monitor).start()
 
@@ -55,7 +57,11 @@ class App:
         store_id = params.pop("store", None)
         grant = await self._gate.check(scope, store_id, route.access) if route.access else None
         turnlog = self._turnlog if store_id is None else self._store(store_id)
-        return await route.endpoint(Exchange(turnlog, params, scope, receive, grant))
+        weight = self._admission.enter(scope) if route.access else 0  # health checks always get an answer
+        try:
+            return await route.endpoint(Exchange(turnlog, params, scope, receive, grant))
+        finally:
+            self._admission.leave(weight)
 
     async def _record_on_start(self, operation: str, began: float, send: Send, message: Message) -> None:
         """For an endpoint that answers with an application of its own, whose status is only known as it sends."""

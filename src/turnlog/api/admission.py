@@ -1,0 +1,32 @@
+"""Bounds the memory that the requests under way may hold."""
+
+from starlette.types import Scope
+
+from turnlog import limits
+from turnlog.errors import Overloaded
+
+# What a request holds beside its body. It also bounds how many are under way.
+_REQUEST_OVERHEAD = 16 * 2**10
+
+
+class Admission:
+    """A request is weighed by its headers, so one that is refused has none of its body read into memory."""
+
+    def __init__(self) -> None:
+        self._room = limits.BYTES_UNDER_WAY
+
+    def enter(self, scope: Scope) -> int:
+        """Returns the weight to give to `leave`."""
+        weight = _REQUEST_OVERHEAD
+        for name, value in scope["headers"]:
+            if name == b"content-length":
+                weight += min(int(value), limits.REQUEST_BYTES)
+            elif name == b"transfer-encoding":
+                weight += limits.REQUEST_BYTES
+        if weight > self._room:
+            raise Overloaded("Too many requests are under way. Try again shortly.")
+        self._room -= weight
+        return weight
+
+    def leave(self, weight: int) -> None:
+        self._room += weight
