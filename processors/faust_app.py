@@ -1,34 +1,68 @@
-"""The Faust worker: it shares the partitions among the workers, and supervises the folds of its own share.
+"""The Faust app, which shares the partitions among the workers.
 
 Faust hands an agent one record at a time, at a thirtieth of the rate of the consumer beneath it. So the group
 subscribes to an empty topic with as many partitions as the log, and each worker reads, in batches, the log partitions
-whose numbers it is given. That takes only Faust's public signals, and no rebalance ever waits for a fold.
+whose numbers it is given. No rebalance ever waits for a fold.
+
+Faust runs in a thread that can be left behind: it swallows cancellation, and while it starts, or while Kafka is away,
+it may take minutes to stop.
 """
 
 import asyncio
-import logging
-from collections.abc import AsyncIterable, Set
+import threading
+from collections.abc import AsyncIterable, Callable, Set
+from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any
 
 import faust
 from faust.types import TP, AppT
 from faust.types.auth import CredentialsT
+from mode.threads import WorkerThread
 
 from turnlog.errors import Unavailable
 from turnlog.log.kafka.client import tls_context
 from turnlog.log.kafka.topic import ensure_topic
-from turnlog.processors.follower import Follower
-from turnlog.processors.pipeline import Pipeline
 from turnlog.settings import Settings
 
-logger = logging.getLogger(__name__)
+# Past this, the group learns of a worker's leaving only from its silence.
+_LEAVE_SECONDS = 3
+
+Assign = Callable[[frozenset[int]], None]
 
 
-async def follow_with_faust(pipeline: Pipeline) -> None:
-    """Until the group has answered, which takes seconds after a crash, the worker folds every partition."""
-    settings, follower = pipeline.settings, Follower(pipeline)
+async def stay_in_group(settings: Settings, partitions: int, assign: Assign) -> None:
+    """Tell `assign` of each new share, until cancelled. Raises Unavailable if Faust stops."""
     topic = f"{settings.topic}.assignments"
-    await ensure_topic(settings, topic, pipeline.log.partitions, {"cleanup.policy": "delete"})
+    await ensure_topic(settings, topic, partitions, {"cleanup.policy": "delete"})
+    loop, leave, ended = asyncio.get_running_loop(), Future[None](), Future[BaseException | None]()
+    ended.set_running_or_notify_cancel()
+
+    def tell(share: frozenset[int]) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(lambda: leave.done() or assign(share))
+
+    def run() -> None:
+        try:
+            asyncio.run(_run_app(settings, topic, tell, leave, ended))
+        except BaseException as error:  # noqa: BLE001 - handed to the worker
+            if not ended.done():
+                ended.set_result(error)
+
+    leave.set_running_or_notify_cancel()
+    threading.Thread(target=run, name="faust", daemon=True).start()
+    ending = asyncio.wrap_future(ended)
+    try:
+        raise Unavailable(f"The Faust app has stopped ({await asyncio.shield(ending)!r}).")
+    finally:
+        leave.set_result(None)
+        await asyncio.wait([ending], timeout=_LEAVE_SECONDS)
+        ending.cancel()
+
+
+async def _run_app(
+    settings: Settings, topic: str, assign: Assign, leave: Future[None], ended: Future[BaseException | None]
+) -> None:
     app = _app(settings)
 
     @app.agent(app.topic(topic))
@@ -38,29 +72,41 @@ async def follow_with_faust(pipeline: Pipeline) -> None:
 
     @app.on_partitions_assigned.connect  # type: ignore[arg-type]
     async def reassign(sender: AppT, assigned: Set[TP], **details: Any) -> None:
-        follower.partitions = frozenset(tp.partition for tp in assigned if tp.topic == topic)
-        logger.info("This worker folds partitions %s.", sorted(follower.partitions))
+        assign(frozenset(tp.partition for tp in assigned if tp.topic == topic))
 
-    async def supervise() -> None:
+    async def serve() -> None:
         await app.start()
         await app.wait_until_stopped()
-        raise Unavailable(f"The Faust worker has stopped ({app.crash_reason!r}).")
 
-    try:
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(follower.run())
-            tasks.create_task(supervise())
-    finally:
-        await app.stop()
+    serving = asyncio.create_task(serve())
+    # Stopped before its consumer is up, Faust leaves that running, or waits a minute for it. The tables start last.
+    while not (app.tables.started or serving.done()):  # noqa: ASYNC110 - Faust has no signal for it
+        await asyncio.sleep(0.02)
+    await asyncio.wait([serving, asyncio.wrap_future(leave)], return_when=asyncio.FIRST_COMPLETED)
+    cause = (serving.done() and serving.exception()) or app.crash_reason
+    await asyncio.wait([asyncio.create_task(app.stop())], timeout=_LEAVE_SECONDS)
+    ended.set_result(cause)
+
+
+class _Daemon(WorkerThread):
+    """Faust's own thread would keep the process from exiting."""
+
+    def start(self) -> None:
+        self.daemon = True
+        super().start()
+
+    def run(self) -> None:
+        with suppress(Exception):  # it becomes the app's `crash_reason`
+            super().run()
 
 
 def _app(settings: Settings) -> faust.App:
-    return faust.App(
+    app = faust.App(
         f"{settings.topic}.{settings.schema}",
         loop=asyncio.get_running_loop(),
         broker=[f"kafka://{address.strip()}" for address in (settings.kafka or "").split(",")],
         broker_credentials=_credentials(settings),
-        # The shortest that brokers allow by default: a dead worker's partitions wait this long.
+        # The shortest that brokers allow by default.
         broker_session_timeout=6,
         broker_heartbeat_interval=1,
         broker_request_timeout=15,
@@ -71,6 +117,10 @@ def _app(settings: Settings) -> faust.App:
         topic_disable_leader=True,
         web_enabled=False,
     )
+    thread = app.consumer._thread  # type: ignore[attr-defined]
+    thread.Worker = _Daemon
+    thread.on_crash = lambda *message: None  # it prints a traceback for an outage
+    return app
 
 
 def _credentials(settings: Settings) -> CredentialsT | None:
