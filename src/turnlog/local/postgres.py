@@ -60,21 +60,19 @@ class LocalPostgres(LocalServer):
         super().__init__(data_dir)
         self.settings = {**SETTINGS, **(settings or {})}
         self._pid_file = self.data / "postmaster.pid"
-        self._socket_folder = self.data
+        self.socket_folder = self.data
         if not _USABLE_SOCKET_FOLDER.fullmatch(bytes(self.data)):
-            self._socket_folder = Path(
-                f"/tmp/turnlog-{os.geteuid()}", hashlib.sha256(bytes(self.data)).hexdigest()[:24]
-            )
+            self.socket_folder = Path(f"/tmp/turnlog-{os.geteuid()}", hashlib.sha256(bytes(self.data)).hexdigest()[:24])
 
     @property
     def dsn(self) -> str:
         """The same for every start in this data folder."""
-        return f"postgresql://postgres@/postgres?host={quote(bytes(self._socket_folder))}&port={self.settings['port']}"
+        return f"postgresql://postgres@/postgres?host={quote(bytes(self.socket_folder))}&port={self.settings['port']}"
 
     def stop(self) -> None:
-        if self._lock.is_locked and self._socket_folder != self.data:
+        if self._lock.is_locked and self.socket_folder != self.data:
             with suppress(OSError):
-                self._socket_folder.unlink()
+                self.socket_folder.unlink()
         super().stop()
 
     def _prepare(self) -> list[str | Path]:
@@ -84,7 +82,7 @@ class LocalPostgres(LocalServer):
         account.hand_over(self.data)
         self.data.chmod(0o700)
         self._remove_stale_locks()
-        if self._socket_folder != self.data:
+        if self.socket_folder != self.data:
             self._link_socket_folder()
         # Postgres repeats `cluster_name` in the title of each of its processes.
         settings = {**self.settings, "cluster_name": self._mark}
@@ -122,10 +120,10 @@ class LocalPostgres(LocalServer):
             stale.unlink(missing_ok=True)
 
     def _link_socket_folder(self) -> None:
-        links = self._socket_folder.parent
+        links = self.socket_folder.parent
         links.mkdir(mode=0o700, exist_ok=True)
         status = links.lstat()
         if status.st_uid != os.geteuid() or status.st_mode & (stat.S_IRWXG | stat.S_IRWXO):
             raise Unavailable(f"{links} is not private to this user: remove it, or choose a shorter --data-dir")
-        self._socket_folder.unlink(missing_ok=True)
-        self._socket_folder.symlink_to(self.data)
+        self.socket_folder.unlink(missing_ok=True)
+        self.socket_folder.symlink_to(self.data)

@@ -1,14 +1,17 @@
 """The life of one embedded server: its folder, its lock, its process and what an earlier run left behind."""
 
 import atexit
+import logging
 import os
 import re
+import shutil
 import signal
 import subprocess
+import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -18,10 +21,15 @@ from filelock import FileLock, Timeout
 from turnlog.errors import Unavailable
 from turnlog.local import account
 
+logger = logging.getLogger(__name__)
+
 START_SECONDS = 600  # recovery after a crash can be long; a server that cannot start exits much sooner
 STOP_SECONDS = 60
 MARK_PREFIX = "turnlog-folder-"
 _POLL_SECONDS = 0.01
+_LITTLE_ROOM = 16 * 2**20
+_WATCH_SECONDS = 0.5
+_LONGEST_REST_SECONDS = 10
 
 
 class LocalServer(ABC):
@@ -38,6 +46,7 @@ class LocalServer(ABC):
         self.log_file = self.folder / "server.log"
         self._lock = FileLock(self.folder / "lock", thread_local=False)
         self._process: subprocess.Popen[bytes] | None = None
+        self._leaving = threading.Event()
 
     def __enter__(self) -> Self:
         self.start()
@@ -52,23 +61,25 @@ class LocalServer(ABC):
             raise Unavailable(f"The embedded {self.name} is not running: start it first")
         return self._process.pid
 
+    @contextmanager
+    def kept_running(self) -> Iterator[Self]:
+        """Like `with server:`, but a server that dies, as it does on a full disk, is started until it stays up."""
+        with self:
+            watcher = threading.Thread(target=self._revive, name=self.name, daemon=True)
+            watcher.start()
+            try:
+                yield self
+            finally:
+                self._leaving.set()
+                watcher.join()
+                self._leaving.clear()
+
     def start(self) -> None:
         """Start the server and wait until it serves. One that is running, paused or dead is replaced."""
         try:
-            self._claim_folder()
-            self._end_processes()
-            with suppress(FileNotFoundError):
-                self.log_file.replace(self.folder / "previous.log")
-            command = self._prepare()
-            with self.log_file.open("ab") as log:
-                self._process = account.spawn(command, self.data, log)
-            self._wait_until_ready(self._process)
-        except BaseException as error:
+            self._launch()
+        except BaseException:
             self.stop()
-            if isinstance(error, OSError):
-                raise Unavailable(
-                    f"Cannot start the embedded {self.name}: {error}; check permissions and free disk space"
-                ) from error
             raise
 
     def stop(self) -> None:
@@ -86,6 +97,37 @@ class LocalServer(ABC):
 
     @abstractmethod
     def _is_ready(self) -> bool: ...
+
+    def _launch(self) -> None:
+        try:
+            self._claim_folder()
+            self._end_processes()
+            with suppress(FileNotFoundError):
+                self.log_file.replace(self.folder / "previous.log")
+            command = self._prepare()
+            with self.log_file.open("ab") as log:
+                self._process = account.spawn(command, self.data, log)
+            self._wait_until_ready(self._process)
+        except OSError as error:
+            raise Unavailable(
+                f"Cannot start the embedded {self.name}: {error}; check permissions and free disk space"
+            ) from error
+
+    def _revive(self) -> None:
+        rest = _WATCH_SECONDS
+        while not self._leaving.wait(rest) and self._lock.is_locked:
+            if self._process and self._process.poll() is None:
+                continue
+            if rest == _WATCH_SECONDS:
+                logger.error("The embedded %s has died, and is started again.", self.name)
+            try:
+                self._launch()
+            except Unavailable as error:
+                logger.error("%s", error.detail)
+                rest = min(rest * 2, _LONGEST_REST_SECONDS)
+            else:
+                logger.warning("The embedded %s runs again.", self.name)
+                rest = _WATCH_SECONDS
 
     def _run(self, command: Sequence[str | Path], folder: Path, uid: int = account.SERVER_UID) -> None:
         """Run one of the server's set-up tools to its end."""
@@ -115,7 +157,7 @@ class LocalServer(ABC):
 
     def _wait_until_ready(self, process: subprocess.Popen[bytes]) -> None:
         deadline = time.monotonic() + START_SECONDS
-        while not self._is_ready():
+        while not (self._is_ready() or self._leaving.is_set()):
             if process.poll() is not None:
                 raise self._failure("stopped while starting")
             if time.monotonic() > deadline:
@@ -128,6 +170,8 @@ class LocalServer(ABC):
     def _failure(self, what: str) -> Unavailable:
         cause = self._failure_line.search(self._read_log())
         because = f" ({cause[1].strip()})" if cause else ""
+        if shutil.disk_usage(self.folder).free < _LITTLE_ROOM:  # then the log may not have been written either
+            return Unavailable(f"The embedded {self.name} {what}{because}: the disk that holds {self.folder} is full")
         return Unavailable(f"The embedded {self.name} {what}{because}: check {self.log_file}")
 
     def _end_processes(self) -> None:

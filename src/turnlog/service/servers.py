@@ -37,10 +37,10 @@ async def servers(settings: Settings, *, share: bool = True) -> AsyncIterator[Se
     async with AsyncExitStack() as exits:
         postgres, kafka = settings.postgres, settings.kafka
         if postgres is None:
-            postgres = (await _start(exits, LocalPostgres(folder.path))).dsn
+            postgres = (await _start(exits, LocalPostgres(folder.path).kept_running())).dsn
         # A folder whose log is in its own Kafka needs that Kafka, whether or not the option is repeated.
         if kafka == LOCAL or (kafka is None and (folder.path / "kafka").is_dir()):
-            kafka = (await _start(exits, LocalKafka(folder.path))).address
+            kafka = (await _start(exits, LocalKafka(folder.path).kept_running())).address
         started = msgspec.structs.replace(settings, postgres=postgres, kafka=kafka)
         if share:
             exits.enter_context(folder.announce(started))
