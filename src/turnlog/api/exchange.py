@@ -21,7 +21,7 @@ _encode = msgspec.json.Encoder().encode
 
 @dataclass(slots=True)
 class Exchange:
-    """`turnlog` is the store that the path names, and `params` are the path's other variables. `grant` is a store key's."""
+    """`turnlog` is the store that the path names, `params` its other variables, and `grant` that of a store's key."""
 
     turnlog: Turnlog
     params: dict[str, str]
