@@ -14,37 +14,32 @@ x-turnlog: &turnlog
       required: false
   volumes:
     - models:/home/turnlog/.cache
-
-x-servers: &servers
-  TURNLOG_KAFKA: kafka:9092
-  TURNLOG_POSTGRES: postgresql://turnlog@postgres:5432/turnlog
-  # Kept out of the DSN, where some characters would need escaping.
-  PGPASSWORD: &password ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD to a secret of your own}
+  # Workers must not wait for the API: it is only healthy once they have folded the log.
+  depends_on:
+    kafka: { condition: service_healthy }
+    postgres: { condition: service_healthy }
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8420/health')"]
+    interval: 5s
+    timeout: 5s
+    start_period: 5m # a restart may have a backlog to fold
+  environment:
+    TURNLOG_API_KEY: ${TURNLOG_API_KEY:?set TURNLOG_API_KEY to a secret of your own}
+    TURNLOG_KAFKA: kafka:9092
+    TURNLOG_POSTGRES: postgresql://turnlog@postgres:5432/turnlog
+    # Kept out of the DSN, where some characters would need escaping.
+    PGPASSWORD: &password ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD to a secret of your own}
 
 services:
   api:
     <<: *turnlog
     command: serve --no-worker --host 0.0.0.0 --port 8420
-    environment:
-      <<: *servers
-      TURNLOG_API_KEY: ${TURNLOG_API_KEY:?set TURNLOG_API_KEY to a secret of your own}
     ports:
       - 127.0.0.1:${TURNLOG_PORT:-8420}:8420
-    depends_on:
-      kafka: { condition: service_healthy }
-      postgres: { condition: service_healthy }
-    healthcheck:
-      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8420/health')"]
-      interval: 5s
-      timeout: 5s
-      start_period: 5m # the first start downloads the embedding model
 
   worker:
     <<: *turnlog
-    command: worker
-    environment: *servers
-    depends_on:
-      api: { condition: service_healthy }
+    command: worker --metrics-host 0.0.0.0 --metrics-port 8420
 
   postgres:
     image: pgvector/pgvector:pg18
