@@ -19,6 +19,14 @@ def server_options(command: Command) -> Command:
     for add in (
         option("--topic", metavar="NAME", help="The Kafka topic.  [default: turnlog]"),
         option("--schema", metavar="NAME", help="The Postgres schema.  [default: turnlog]"),
+    ):
+        command = add(command)
+    return place_options(command)
+
+
+def place_options(command: Command) -> Command:
+    """Which servers to use."""
+    for add in (
         option("--kafka", metavar="HOST:PORT|local", help="Keep the log in Kafka, not in Postgres."),
         option("--postgres", metavar="DSN", help="Use this Postgres, not an embedded one."),
         option("--data-dir", metavar="DIR", help="The folder of the embedded servers, or of a running `serve`."),
