@@ -78,6 +78,9 @@ def new_private_file(path: Path) -> Iterator[IO[bytes]]:
             os.fsync(handle)
         _refuse_existing(path)
         Path(draft).rename(path)
+        folder = os.open(path.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)
     finally:
         Path(draft).unlink(missing_ok=True)
 
@@ -132,7 +135,7 @@ class FileSource:
     def _read(self) -> Iterator[tuple[Event, int]]:
         checksum = hashlib.sha256(self._header)
         numbered = enumerate(iter(lambda: self._file.readline(_LINE_BYTES), b""), 2)
-        lines = ((number, line) for number, raw in numbered if (line := raw.strip()))
+        lines = ((number, stripped) for number, raw in numbered if (stripped := raw.strip()))
         for number, raw in lines:
             try:
                 line = _lines.decode(raw)

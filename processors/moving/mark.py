@@ -1,4 +1,4 @@
-"""Marks the target of a move until it is whole. The mark is kept where the log is, so no other option gets around it."""
+"""Marks the target of a move until it is whole. The mark is where the log is, so no option gets around it."""
 
 from typing import Protocol
 

@@ -7,7 +7,7 @@ from contextlib import aclosing, asynccontextmanager
 from turnlog.database import Database
 from turnlog.errors import Conflict, Invalid, Overloaded
 from turnlog.log.base import Log
-from turnlog.log.stretch import read_stretch
+from turnlog.log.stretch import is_empty
 from turnlog.processors.moving.mark import mark_of
 from turnlog.processors.moving.source import Progress, Source
 from turnlog.processors.pipeline import connected
@@ -33,7 +33,9 @@ async def fill_log(
                 await forget_origin(db)
             await mark.discard_log()
         async with _opened(target, db) as log:
-            await _refuse_unless_empty(log)
+            if not await is_empty(log):
+                option = "--to-topic" if log.kind == "kafka" else "--to-schema, --to-postgres or --to-data-dir"
+                raise Conflict(f"The target's log holds events already. Choose a new one, with {option}.")
             if exact_partitions and log.partitions != target.partitions:
                 raise Conflict(f"The target exists already, with {log.partitions} partitions. Choose a new one.")
             await mark.set()
@@ -78,15 +80,6 @@ async def _opened(target: Settings, db: Database) -> AsyncIterator[Log]:
         if origin and origin[1] != log.id:
             raise taken
         yield log
-
-
-async def _refuse_unless_empty(log: Log) -> None:
-    ends = await log.ends()
-    async with log.reader() as reader, aclosing(read_stretch(reader, dict.fromkeys(ends, 0), ends)) as chunks:
-        async for chunk in chunks:
-            if chunk.events or chunk.junk:
-                option = "--to-topic" if log.kind == "kafka" else "--to-schema, --to-postgres or --to-data-dir"
-                raise Conflict(f"The target's log holds events already. Choose a new one, with {option}.")
 
 
 async def _copy(source: Source, log: Log, progress: Progress) -> None:

@@ -84,6 +84,8 @@ async def test_a_backup_restores_and_holds_no_erased_text(deployment, tmp_path):
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
     code, _, err = await deployment.command("move", "--to-file", path)
     assert (code, "exists already" in err) == (1, True)
+    code, _, err = await deployment.command("move", "--to-file", f"{path}2", **place(deployment, "misspelt"))
+    assert (code, "is empty" in err) == (1, True)
     assert [file.name for file in tmp_path.glob("backup*")] == ["backup.jsonl"]
 
     code, out, err = await deployment.command("move", "--from-file", path, **place(deployment, "to"))

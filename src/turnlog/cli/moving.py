@@ -12,6 +12,7 @@ import click
 from turnlog.cli.progress import counted, progress
 from turnlog.cli.running import connect
 from turnlog.errors import Invalid
+from turnlog.log.stretch import is_empty
 from turnlog.processors.moving.backup import FileSource, new_private_file, write_backup
 from turnlog.processors.moving.live import LiveSource
 from turnlog.processors.moving.source import Progress, Source
@@ -59,6 +60,8 @@ async def _fill(source: Source, given: Settings, to: Destination, restart: bool,
 async def _source(options: dict[str, Any], path: Path | None, show: Progress) -> AsyncIterator[Source]:
     if path is None:
         async with connect(**options) as turnlog:
+            if await is_empty(turnlog.pipeline.log):  # a misspelt option must not pass for a good backup
+                raise Invalid("The source's log is empty. Check --data-dir, --postgres, --schema, --kafka and --topic.")
             yield LiveSource(turnlog.pipeline)
     elif path == _STANDARD_STREAM:
         yield FileSource(sys.stdin.buffer, "The input")

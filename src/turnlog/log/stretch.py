@@ -1,9 +1,10 @@
 """Reads a log between two sets of offsets."""
 
 from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing
 
 from turnlog.errors import Misconfigured
-from turnlog.log.base import Chunk, Reader
+from turnlog.log.base import Chunk, Log, Reader
 
 
 async def read_stretch(
@@ -23,6 +24,16 @@ async def read_stretch(
                 yield chunk
                 if chunk.halted:
                     raise Misconfigured(f"Partition {chunk.partition}, offset {chunk.end}: {chunk.halted}.")
+
+
+async def is_empty(log: Log) -> bool:
+    """Kafka's offsets do not tell: even a new topic holds a record that names it."""
+    ends = await log.ends()
+    async with log.reader() as reader, aclosing(read_stretch(reader, dict.fromkeys(ends, 0), ends)) as chunks:
+        async for chunk in chunks:
+            if chunk.events or chunk.junk:
+                return False
+    return True
 
 
 def _cut(chunk: Chunk, end: int) -> Chunk:

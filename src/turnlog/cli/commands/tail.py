@@ -20,14 +20,16 @@ def command(after: str | None, consumer: str | None, follow: bool, all_stores: b
     import msgspec
 
     from turnlog.cli.running import connect_behind, run
+    from turnlog.cli.terminal import printable
     from turnlog.processors.tail.consumer import consume
 
     async def show() -> None:
-        out, encode = sys.stdout.buffer, msgspec.json.Encoder().encode
+        out, to_screen, encode = sys.stdout.buffer, sys.stdout.isatty(), msgspec.json.Encoder().encode
         async with connect_behind(**options) as turnlog:
             store_id = None if all_stores else turnlog.store_id
             async with aclosing(consume(turnlog.pipeline, store_id, after, consumer, follow, out.flush)) as changes:
                 async for change in changes:
-                    out.write(encode(change) + b"\n")
+                    line = encode(change) + b"\n"
+                    out.write(printable(line.decode()).encode() if to_screen else line)
 
     run(show(), until_stopped=follow)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from turnlog.database import Database
+from turnlog.database import Sql
 from turnlog.log.base import Chunk, Encoded, Logged
 
 _READ_BYTES = 8 * 2**20
@@ -29,7 +29,7 @@ _bodies = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 
 class PostgresReader:
-    def __init__(self, db: Database, partitions: int) -> None:
+    def __init__(self, db: Sql, partitions: int) -> None:
         self._db = db
         self._partitions = partitions
         self._cursors: dict[int, int] = {}
