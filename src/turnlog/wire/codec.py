@@ -33,9 +33,9 @@ def scrub_json(raw: bytes) -> bytes:
 
 def dumps(value: object) -> bytes:
     try:
-        return msgspec.json.encode(value)
+        return msgspec.json.encode(value, enc_hook=_plain)
     except UnicodeEncodeError:  # half a surrogate pair, which only the standard library will write
-        return json.dumps(msgspec.to_builtins(value)).encode()
+        return json.dumps(msgspec.to_builtins(value, enc_hook=_plain)).encode()
     except (TypeError, RecursionError) as error:
         raise Invalid(f"The request cannot be written as JSON: {error}") from None
 
@@ -78,6 +78,13 @@ def check_nesting(raw: bytes, field: str) -> None:
         ]
     if level:
         raise Invalid(f"`{field}` nests deeper than {limits.NESTING} levels.")
+
+
+def _plain(value: object) -> str:
+    """msgspec refuses a subclass of `str`, such as the `text` of a LangChain message."""
+    if isinstance(value, str):
+        return str.__str__(value)
+    raise TypeError(f"Encoding objects of type {type(value).__name__} is unsupported")
 
 
 def _invalid(error: Exception) -> Invalid:
