@@ -42,7 +42,7 @@ class Job:
 
 
 def all_jobs(pipeline: Pipeline) -> list[Job]:
-    """Each module in `jobs` has a function `jobs`. It must be cheap: a process that only reports status calls it too."""
+    """Each module in `jobs` has a function `jobs`. It must be cheap: reporting the status calls it too."""
     return [job for module in modules_in("turnlog.processors.jobs") for job in module.jobs(pipeline)]
 
 

@@ -27,6 +27,7 @@ from turnlog.settings import Settings
 
 # Past this, the group learns of a worker's leaving only from its silence.
 _LEAVE_SECONDS = 3
+_JOIN_SECONDS = 30
 
 Assign = Callable[[frozenset[int]], None]
 
@@ -63,7 +64,7 @@ async def stay_in_group(settings: Settings, partitions: int, assign: Assign) -> 
 async def _run_app(
     settings: Settings, topic: str, assign: Assign, leave: Future[None], ended: Future[BaseException | None]
 ) -> None:
-    app = _app(settings)
+    app, joined = _app(settings), asyncio.Event()
 
     @app.agent(app.topic(topic))
     async def subscribe(records: AsyncIterable[bytes]) -> None:
@@ -72,17 +73,18 @@ async def _run_app(
 
     @app.on_partitions_assigned.connect  # type: ignore[arg-type]
     async def reassign(sender: AppT, assigned: Set[TP], **details: Any) -> None:
+        joined.set()
         assign(frozenset(tp.partition for tp in assigned if tp.topic == topic))
 
     async def serve() -> None:
         await app.start()
         await app.wait_until_stopped()
 
-    serving = asyncio.create_task(serve())
-    # Stopped before its consumer is up, Faust leaves that running, or waits a minute for it. The tables start last.
-    while not (app.tables.started or serving.done()):  # noqa: ASYNC110 - Faust has no signal for it
-        await asyncio.sleep(0.02)
-    await asyncio.wait([serving, asyncio.wrap_future(leave)], return_when=asyncio.FIRST_COMPLETED)
+    serving, joining = asyncio.create_task(serve()), asyncio.create_task(joined.wait())
+    # Stopped before it has joined, Faust leaves its consumer running, or waits a minute for it.
+    await asyncio.wait([serving, joining], timeout=_JOIN_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+    if joined.is_set():
+        await asyncio.wait([serving, asyncio.wrap_future(leave)], return_when=asyncio.FIRST_COMPLETED)
     cause = (serving.done() and serving.exception()) or app.crash_reason
     await asyncio.wait([asyncio.create_task(app.stop())], timeout=_LEAVE_SECONDS)
     ended.set_result(cause)

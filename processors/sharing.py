@@ -17,7 +17,8 @@ _LOOK_SECONDS = 0.5
 # Under a write's deadline, so that a worker's death fails no request.
 _STALL_SECONDS = 1.5
 _COVER_SECONDS = 10
-_REJOIN_SECONDS = 1
+# A process that ends sooner never upsets the group.
+_JOIN_AFTER_SECONDS = 1
 
 
 class Sharing:
@@ -38,13 +39,13 @@ class Sharing:
     async def _stay_in_group(self) -> None:
         last_outage = None
         while True:
+            await asyncio.sleep(_JOIN_AFTER_SECONDS)
             try:
                 await stay_in_group(self._pipeline.settings, len(self._all), self._assign)
             except Unavailable as outage:
                 if outage.detail != last_outage:
                     logger.warning("This worker will join its group again: %s", outage.detail)
                 last_outage = outage.detail
-                await asyncio.sleep(_REJOIN_SECONDS)
 
     def _assign(self, share: frozenset[int]) -> None:
         logger.info("This worker folds partitions %s.", sorted(share))

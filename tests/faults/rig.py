@@ -50,6 +50,10 @@ class Server:
             await self.start()
 
 
+def has_traceback(output):
+    return "Traceback" in output or '"frames"' in output
+
+
 def send_to_family(pid, number):
     """Postgres's children each have a process group of their own. The parent stands still while they are listed."""
     parent = psutil.Process(pid)
@@ -123,7 +127,7 @@ class Node:
         async with asyncio.timeout(PATIENCE_SECONDS):
             while "Turnlog is " not in self.said:
                 if not self.running:
-                    assert "Traceback" not in self.said, self.said
+                    assert not has_traceback(self.said), self.said
                     await asyncio.sleep(0.5)
                     self.spawn()
                 await asyncio.sleep(0.05)

@@ -10,7 +10,7 @@ from tests.faults.caller import Caller
 from tests.faults.checker import check
 from tests.faults.clients import Clients
 from tests.faults.history import NEVER, History, numbers_in
-from tests.faults.rig import PATIENCE_SECONDS
+from tests.faults.rig import PATIENCE_SECONDS, has_traceback
 
 # Each owner and session ID is used in both stores.
 STORES = ("default", "twin")
@@ -101,7 +101,7 @@ class Workload:
             node.check_alive()
         outputs = {node.output: node.output.read_text() for node in rig.nodes if node.output.exists()}
         found["crashes"] = rig.problems + [
-            f"{file} holds a traceback" for file in outputs if "Traceback" in outputs[file]
+            f"{file} holds a traceback" for file in outputs if has_traceback(outputs[file])
         ]
         found["chat text in logs"] = [str(file) for file in outputs if numbers_in(outputs[file])]
         return {kind: cases for kind, cases in found.items() if cases}
