@@ -50,6 +50,14 @@ class Conflict(TurnlogError):
     status, slug, title = 409, "conflict", "Conflict"
 
 
+class ViewConflict(Conflict):
+    slug, title = "summary-view-conflict", "Summary View Conflict"
+
+
+class ViewQuotaExceeded(TurnlogError):
+    status, slug, title = 429, "summary-view-quota-exceeded", "Summary View Quota Exceeded"
+
+
 class RevisionConflict(TurnlogError):
     status, slug, title = 412, "revision-conflict", "Revision Conflict"
 
