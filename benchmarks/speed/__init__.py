@@ -1,0 +1,1 @@
+"""Turnlog, its peers and the floors beneath them, timed side by side."""
