@@ -107,3 +107,10 @@ def test_bad_configuration_is_named(monkeypatch):
     for url in ("localhost:8420", "ftp://localhost", "http://", "http://localhost:x", "http://a:b@localhost"):
         with pytest.raises(Invalid, match="TURNLOG_URL"):
             Client(url, "k")
+
+
+async def test_a_subclass_of_str_is_text(client):
+    class Text(str):
+        pass
+
+    assert (await client.append_turn(Text("s"), "user", Text("hello"))).event.text == "hello"

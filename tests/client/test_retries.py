@@ -7,6 +7,7 @@ import pytest
 
 from turnlog import Client, SessionTurn, Turn
 from turnlog.errors import NotFound, Overloaded, TurnlogError, Unavailable
+from turnlog.wire.memories import NewMemory
 
 pytestmark = pytest.mark.usefixtures("pauses")
 
@@ -106,3 +107,15 @@ def test_a_server_that_is_down_or_silent():
             server.listen()
             with pytest.raises(Unavailable, match=r"No answer.*outcome is unknown"):
                 client.delete_last("s", 1)
+
+
+async def test_a_write_to_memories_whose_answer_is_lost_is_done_once(client, network, turnlog):
+    network.faults = ["lose"]
+    (memory_id,) = (await client.create_memories([NewMemory("tea", owner_id="ada")])).created
+    (memory,) = (await turnlog.search_memories()).items
+    assert memory.memory_id == memory_id
+
+    network.faults = ["lose"]
+    assert (await client.update_memory(memory_id, "coffee", expected_revision=memory.revision)).text == "coffee"
+    network.faults = ["lose"]
+    assert (await client.upsert_memory("a/..", "milk", owner_id="ada")).created
