@@ -35,6 +35,8 @@ async def consume(
     kept = await bookmark.read() if bookmark else None
     if after == NOW:
         after = write_position(pipeline.log, await pipeline.log.ends())
+        if bookmark:
+            await bookmark.save(after)  # else a crash before the first change would send it back
     tail = Tail(pipeline, None if after == START else after or kept, store)
     handled = str(tail.cursor)
 

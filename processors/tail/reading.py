@@ -14,6 +14,7 @@ from turnlog.log.stretch import read_stretch
 from turnlog.processors.pipeline import Pipeline
 from turnlog.processors.tail.changes import read_changes
 from turnlog.processors.tail.cursor import Cursor
+from turnlog.processors.vigil import Vigil
 from turnlog.projections.progress.checkpoints import read_checkpoints
 from turnlog.wire.tail import Change
 
@@ -35,11 +36,12 @@ class Batch(NamedTuple):
 
 async def caught_up(pipeline: Pipeline) -> None:
     """Projections that are behind may hold erased text."""
+    vigil = pipeline.part(Vigil)
     try:
-        await asyncio.wait_for(pipeline.ready.wait(), _PATIENCE_SECONDS)
+        await asyncio.wait_for(vigil.wait(), _PATIENCE_SECONDS)
     except TimeoutError:
         logger.warning("Waiting for the projections to catch up with the log. Is a worker running?")
-        await pipeline.ready.wait()
+        await vigil.wait()
 
 
 class Tail:
@@ -78,7 +80,7 @@ class Tail:
     async def refreshed(self, changes: list[Change]) -> list[Change]:
         """Changes from the end of the last batch, without the text that has been erased since it was read."""
         partition, events = self._reading
-        again = [change for made in await read_changes(self._pipeline.db, partition, events) for change in made]
+        again = [change for made in await self._changes(partition, events) for change in made]
         for old, new in zip(changes, again[-len(changes) :], strict=True):
             new.position = old.position
         return again[-len(changes) :]
@@ -110,10 +112,14 @@ class Tail:
                     events, room = [], _BATCH_CHANGES
         yield events, chunk.end
 
+    async def _changes(self, partition: int, events: list[Logged]) -> list[list[Change]]:
+        await caught_up(self._pipeline)
+        return await read_changes(self._pipeline.db, partition, events)
+
     async def _batch(self, partition: int, events: list[Logged], end: int) -> Batch:
+        made = await self._changes(partition, events) if events else []
         cursor, read_at = self.cursor, time.monotonic()
         batch: list[Change] = []
-        made = await read_changes(self._pipeline.db, partition, events) if events else []
         self._reading = (partition, events)
         for event, changes in zip(events, made, strict=True):
             passed = cursor.taken.get(partition, 0) if event.offset == cursor.offsets[partition] else 0

@@ -1,5 +1,6 @@
 """The stats operation."""
 
+import asyncio
 from datetime import UTC, datetime
 
 from turnlog.errors import Invalid
@@ -18,7 +19,13 @@ async def stats(pipeline: Pipeline, store: Store, request: GetStats) -> Stats:
     since, until = _bound(request.since or _EARLIEST), _bound(request.until or _LATEST)
     if since > until:
         raise Invalid("`since` is after `until`.")
-    return await read_stats(pipeline.db, store.id, since, until, request.by)
+    async with pipeline.part(_scans):
+        return await read_stats(pipeline.db, store.id, since, until, request.by)
+
+
+def _scans(pipeline: Pipeline) -> asyncio.Semaphore:
+    """Each may read every turn, so a dashboard must not get to take the connections that the folds need."""
+    return asyncio.Semaphore(2)
 
 
 def _bound(moment: datetime) -> datetime:
