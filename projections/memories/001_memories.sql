@@ -31,15 +31,17 @@ CREATE TABLE turnlog.memories (
     ends text,
     said_order text COLLATE "C",
     source text COLLATE "C",
-    -- NULL once a user has edited the fact; `origin` then keeps where it came from.
+    -- What wrote the text; NULL if a user did.
     producer text,
+    -- The session and producer that a changed fact came from.
     origin jsonb,
     PRIMARY KEY (stream, memory)
 );
 
 CREATE INDEX ON turnlog.memories (memory);
-CREATE INDEX ON turnlog.memories (owner, fingerprint);
-CREATE INDEX ON turnlog.memories (owner, slot) WHERE slot IS NOT NULL;
+CREATE INDEX ON turnlog.memories (owner, created_at, memory);
+CREATE INDEX ON turnlog.memories (store, created_at, memory);
+CREATE INDEX ON turnlog.memories (namespace) WHERE namespace IS NOT NULL;
 CREATE INDEX ON turnlog.memories (expires_at) WHERE expires_at IS NOT NULL;
 
 CREATE VIEW turnlog.live_memories AS

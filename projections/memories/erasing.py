@@ -1,33 +1,21 @@
-"""Memories go with the turns, session or owner that they came from, when that is erased rather than dropped."""
+"""Memories go when they expire, and with the turns, session or owner that they came from if that is erased."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
-
-from turnlog.database import Row
+from turnlog.events.commits.memories import MemoriesExpired
 from turnlog.events.commits.sessions import OwnerErased, SessionDeleted, TurnsErased
-from turnlog.projections.base import Batch, Entry, columns
+from turnlog.projections.base import Batch, Entry
+from turnlog.projections.memories import withdrawn
+from turnlog.projections.memories.rows import delete_memories
 from turnlog.projections.window.deriving import rewind_extraction
 
-_DELETE = """
-DELETE FROM turnlog.memories AS memory USING unnest($1::text[], $2::{kind}[]) AS erased (stream, value)
-WHERE memory.stream = erased.stream AND {condition}
-RETURNING memory.stream, log_offset, CASE WHEN text IS NOT NULL THEN body_key END AS body_key, read_from, read_through
-"""
-
-
-async def delete_memories(
-    batch: Batch,
-    entries: Sequence[Entry[Any]],
-    condition: str,
-    values: Iterable[tuple[str, object]],
-    kind: str = "text",
-) -> list[Row]:
-    """Delete each stream's memories that meet `condition`, which is SQL about that stream's `value`."""
-    arrays = list(columns(values))
-    return await batch.delete(entries, _DELETE.format(kind=kind, condition=condition), *arrays) if arrays else []
+# A key is a stream and its store.
+_DUE = "SELECT DISTINCT stream || ' ' || store AS key, now() AS ready_at FROM turnlog.{table} WHERE expires_at <= now()"
+DUE_MEMORIES, DUE_REQUESTS = _DUE.format(table="memories"), _DUE.format(table="noted_requests")
 
 
 async def follow_turns(batch: Batch, entries: list[Entry[TurnsErased]]) -> None:
+    await withdrawn.erase_sources(
+        batch, entries, [(e.commit.stream, turn) for e in entries for turn in e.outcome.detail]
+    )
     seqs = [(entry.commit.stream, seq) for entry in entries if entry.removal for seq in entry.removal.seqs or ()]
     erased = await delete_memories(batch, entries, "value BETWEEN read_from AND read_through", seqs, "bigint")
     # A fact that was read from many turns may still hold without the erased one, so the rest are read again.
@@ -41,8 +29,17 @@ async def follow_turns(batch: Batch, entries: list[Entry[TurnsErased]]) -> None:
 
 
 async def forget_session(batch: Batch, entries: list[Entry[SessionDeleted]]) -> None:
-    await delete_memories(batch, entries, "true", [(e.commit.stream, None) for e in entries if e.commit.forget])
+    streams = [(entry.commit.stream, None) for entry in entries if entry.commit.forget]
+    await delete_memories(batch, entries, "true", streams)
+    await withdrawn.forget(batch, entries, streams)
 
 
 async def erase_owner(batch: Batch, entries: list[Entry[OwnerErased]]) -> None:
-    await delete_memories(batch, entries, "owner = value", [(e.commit.stream, e.commit.owner) for e in entries])
+    owners = [(entry.commit.stream, entry.commit.owner) for entry in entries]
+    await delete_memories(batch, entries, "owner = value", owners)
+    await withdrawn.forget(batch, entries, owners)
+
+
+async def expire(batch: Batch, entries: list[Entry[MemoriesExpired]]) -> None:
+    times = [(entry.commit.stream, entry.commit.recorded_at) for entry in entries]
+    await delete_memories(batch, entries, "expires_at <= value", times, "timestamptz")

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from turnlog.database import Sql
 
-# Facts from these very turns, and from turns with the same text that have since been dropped. One that a user has
-# edited has no producer, and stays.
+# Facts from these very turns, and from turns with the same text that have since been dropped. Those of a turn that
+# is closed to extraction stay.
 _REPLACED = """
 SELECT fact.stream, fact.memory FROM turnlog.memories AS fact JOIN turnlog.sessions AS session USING (stream)
-WHERE fact.stream = ANY ($1) AND producer IS NOT NULL AND fact.owner = session.owner
+WHERE fact.stream = ANY ($1) AND fact.owner = session.owner
+    AND NOT EXISTS (SELECT FROM turnlog.withdrawn_facts WHERE stream = fact.stream AND cites && fact.cites)
     AND fact.namespace IS NOT DISTINCT FROM session.namespace
     AND (cites[1] IN (SELECT unnest($2::text[])) OR source IN (SELECT unnest($3::text[]))
         AND read_through < (SELECT min(seq) FROM turnlog.turns WHERE stream = fact.stream))

@@ -10,8 +10,6 @@ from turnlog.wire.base import Id, Reply, Request
 from turnlog.wire.memory_filter import MemoryFilter
 from turnlog.wire.operation import Operation
 
-BUILT_IN_TYPES = ("semantic", "episodic", "message", "session_summary_view")
-
 Text = Annotated[str, Meta(min_length=1, max_length=50_000)]
 TypeName = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}(?![\s\S])")]
 Topics = Annotated[list[Annotated[str, Meta(min_length=1, max_length=100)]], Meta(max_length=50)]

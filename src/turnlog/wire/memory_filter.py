@@ -7,16 +7,19 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from turnlog.wire.base import Id, Request
+from turnlog import limits
+from turnlog.wire.base import Request
 
-Values = Annotated[list[Id], Meta(min_length=1, max_length=100)]
+# Not an `Id`, as a topic may be any text.
+Value = Annotated[str, Meta(min_length=1, max_length=limits.ID_CHARACTERS)]
+Values = Annotated[list[Value], Meta(min_length=1, max_length=100)]
 
 
 class TagFilter(Request):
     """`in` asks for any of its values, and `all` for every one. Several operators must all hold."""
 
-    eq: Id | None = None
-    ne: Id | None = None
+    eq: Value | None = None
+    ne: Value | None = None
     in_: Values | None = msgspec.field(default=None, name="in")
     all: Values | None = None
 
@@ -24,7 +27,7 @@ class TagFilter(Request):
 class NamespaceFilter(Request):
     """Descendants are not included."""
 
-    eq: Id | None = None
+    eq: Value | None = None
     in_: Values | None = msgspec.field(default=None, name="in")
 
 

@@ -1,0 +1,1 @@
+"""What the operations on long-term memories share."""
