@@ -20,17 +20,19 @@ _OWNERS, _MEMORIES, _LIMIT = 10, 200, 10
 
 async def mem0(stage: Stage, name: str) -> dict[str, Figure]:
     """It embeds with Turnlog's ONNX model, which is quicker than its own sentence-transformers."""
-    async with _turnlog(stage, "postgres") as turnlog:
-        async with mem0_search.opened(turnlog.pipeline.part(Embedder), stage.postgres) as memory:
-            for n in range(_OWNERS * _MEMORIES):
-                await asyncio.to_thread(memory.add, chats.text(n), user_id=chats.owner(n % _OWNERS), infer=False)
+    async with (
+        _turnlog(stage, "postgres") as turnlog,
+        mem0_search.opened(turnlog.pipeline.part(Embedder), stage.postgres) as memory,
+    ):
+        for n in range(_OWNERS * _MEMORIES):
+            await asyncio.to_thread(memory.add, chats.text(n), user_id=chats.owner(n % _OWNERS), infer=False)
 
-            async def search(number: int) -> None:
-                wanted = {"user_id": chats.owner(number % _OWNERS)}
-                found = await asyncio.to_thread(memory.search, chats.question(number), filters=wanted, top_k=_LIMIT)
-                assert found["results"]
+        async def search(number: int) -> None:
+            wanted = {"user_id": chats.owner(number % _OWNERS)}
+            found = await asyncio.to_thread(memory.search, chats.question(number), filters=wanted, top_k=_LIMIT)
+            assert found["results"]
 
-            return {RECALL: await closed_loop(search, stage.seconds)}
+        return {RECALL: await closed_loop(search, stage.seconds)}
 
 
 async def recall(stage: Stage, log: str) -> dict[str, Figure]:
