@@ -2,10 +2,11 @@ from typing import Any
 
 import click
 
+from turnlog.cli.bridge_kafka import kafka
 from turnlog.cli.options import option, server_options, store_option
 
 
-@click.group("bridge")
+@click.group("bridge", commands=[kafka])
 def command() -> None:
     """Keep Turnlog in step with another system."""
 
