@@ -5,8 +5,10 @@ derived from the log, such as work claims). The names are rewritten rather than 
 pooler in transaction mode would not keep.
 """
 
+import asyncio
 import functools
 import re
+import socket
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -36,6 +38,10 @@ _OUTAGES = (
 _MISSING = (asyncpg.UndefinedTableError, asyncpg.InvalidSchemaNameError)
 _SCHEMA = re.compile(r"\bturnlog(_log|_ops)?\.")
 
+# A host that vanishes, as in a failover, closes no connection: a fold would wait for its reply for ever.
+_KEEPALIVE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4, "TCP_USER_TIMEOUT": 30_000}
+_CANCEL_SECONDS = 0.5
+
 # A process that is paused inside a transaction must not hold its locks for long.
 _BEGIN = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10s'; SET LOCAL jit = off;"
 
@@ -56,7 +62,8 @@ class Sql:
 
     async def fetch(self, query: str, *args: object) -> list[Row]:
         try:
-            return await self._runner.fetch(self.qualify(query), *args)
+            rows: list[Row] = await self._send("fetch", self.qualify(query), args)
+            return rows
         except (*_OUTAGES, *_MISSING) as error:
             raise _unavailable(error) from error
 
@@ -71,7 +78,7 @@ class Sql:
     async def execute(self, query: str, *args: object) -> None:
         """Without arguments, `query` may hold several statements."""
         try:
-            await self._runner.execute(self.qualify(query), *args)
+            await self._send("execute", self.qualify(query), args)
         except (*_OUTAGES, *_MISSING) as error:
             raise _unavailable(error) from error
 
@@ -87,14 +94,22 @@ class Sql:
         """Take a named lock until the transaction ends."""
         await self.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", self.qualify(name))
 
+    def _send(self, method: str, query: str, args: Sequence[object]) -> Any:
+        return getattr(self._runner, method)(query, *args)
+
 
 class Connections:
-    """Counts them, because each new one may lead to another server than the last."""
+    """Sets each new one up, and counts them, because each may lead to another server than the last."""
 
     made = 0
 
-    async def count(self, connection: object) -> None:
+    async def set_up(self, connection: Any) -> None:
         self.made += 1
+        link = connection._transport.get_extra_info("socket")
+        if link.family != socket.AF_UNIX:
+            link.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            for name in _KEEPALIVE.keys() & vars(socket):
+                link.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), _KEEPALIVE[name])
 
 
 class Database(Sql):
@@ -121,7 +136,7 @@ class Database(Sql):
                 min_size=1,
                 max_size=connections,
                 timeout=5,
-                init=counter.count,
+                init=counter.set_up,
                 reset=_keep,
                 max_queries=2**62,
                 statement_cache_size=0 if await _is_pooled(dsn) else 512,
@@ -169,6 +184,18 @@ class Database(Sql):
 
     async def close(self) -> None:
         self.pool.terminate()
+
+    async def _send(self, method: str, query: str, args: Sequence[object]) -> Any:
+        """Left to the pool, a cancelled statement waits for Postgres to confirm that, however long it is silent."""
+        connection, patience = await self.pool.acquire(), None
+        try:
+            return await getattr(connection, method)(query, *args)
+        except asyncio.CancelledError:
+            patience = _CANCEL_SECONDS
+            raise
+        finally:
+            with suppress(*_OUTAGES):
+                await self.pool.release(connection, timeout=patience)
 
 
 async def _is_pooled(dsn: str) -> bool:
