@@ -61,6 +61,12 @@ class Exclusions:
         screened = self.screen(str(value))
         return value if screened == str(value) else screened
 
+    def screen_briefing(self, value: str | dict[str, Any]) -> str | dict[str, Any]:
+        """A structured one keeps its fields."""
+        if isinstance(value, str):
+            return self.screen_sentences(value)
+        return {name: self.screen_data(item) for name, item in value.items()}
+
     def _redact(self, text: str) -> str:
         if not (matches := _matches(self._redacting, text)):
             return text

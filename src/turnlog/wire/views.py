@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
+from turnlog.events.commits.stores import FieldType, MemoryField
 from turnlog.wire.base import Id, Reply, Request
+from turnlog.wire.memory_filter import MemoryFilter
 from turnlog.wire.operation import Operation
 
 _YEAR = 366 * 24 * 3600
@@ -18,21 +20,34 @@ Target = Literal["FULL", "PARTITION"]
 ResultStatus = Literal["COLD", "PENDING", "READY", "EMPTY", "REFRESHING", "FAILED"]
 ErrorCode = Literal["GENERATION_FAILED", "OUTPUT_VALIDATION_FAILED", "INTERNAL_ERROR"]
 
+# The names that custom memory types have for the same types.
+FIELD_TYPES: dict[OutputType, FieldType] = {
+    "STRING": "str",
+    "INTEGER": "int",
+    "FLOAT": "float",
+    "BOOLEAN": "bool",
+    "STRING_LIST": "list[str]",
+    "FLOAT_LIST": "list[float]",
+    "OBJECT": "object",
+}
+
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Description = Annotated[str, Meta(max_length=200)]
 GroupBy = Annotated[list[GroupKey], Meta(max_length=4)]
 TimeWindow = Annotated[int, Meta(ge=1, le=100 * _YEAR)]
-MemoryFilter = dict[str, Any]
 
 
 class OutputField(Request):
     name: Annotated[str, Meta(min_length=1, max_length=64)]
     type: OutputType
-    description: Annotated[str, Meta(max_length=500)]
+    description: Annotated[str, Meta(max_length=500)] = ""
 
 
 class OutputSchema(Request):
     fields: Annotated[list[OutputField], Meta(min_length=1, max_length=50)]
+
+    def memory_fields(self) -> list[MemoryField]:
+        return [MemoryField(field.name, FIELD_TYPES[field.type], field.description) for field in self.fields]
 
 
 class Output(Request):
@@ -191,7 +206,6 @@ class ViewOperations:
         "Have one group's briefing, or every group's, written again.",
         access="write",
         status=202,
-        seconds=30,
     )
     view_result = Operation(
         "GET /summary-views/{viewId}/result",
@@ -199,4 +213,5 @@ class ViewOperations:
         ViewResult,
         "Read one group's briefing and its status.",
         access="read",
+        seconds=30,
     )

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from turnlog.events.event import Body, Commit, Key, Record
 
@@ -25,7 +25,7 @@ class MemoryType(Record, forbid_unknown_fields=True):
     enabled: bool = True
 
 
-class Exclusion(Record, forbid_unknown_fields=True, frozen=True):
+class Exclusion(Struct, omit_defaults=True, forbid_unknown_fields=True, frozen=True):
     """A built-in detector or an RE2 pattern, and what happens to derived text that it matches."""
 
     detector: Literal["card", "email", "ip", "phone", "ssn"] | None = None

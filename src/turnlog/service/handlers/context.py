@@ -3,14 +3,18 @@
 import asyncio
 from datetime import UTC, datetime
 
+import msgspec
+
 from turnlog.errors import Forbidden, Invalid
 from turnlog.events.event import YEARS
 from turnlog.events.keys import partition_of, session_stream
 from turnlog.events.store import Store
+from turnlog.exclusions import exclusions_of
 from turnlog.log.position import is_position, read_position
 from turnlog.processors.pipeline import Pipeline
 from turnlog.projections.window.recent import Moment, Recent, RecentReader
 from turnlog.query.context import Background, assemble, window_units
+from turnlog.service.briefings import briefing_for
 from turnlog.service.registry import handles
 from turnlog.wire.context import DEFAULT_WINDOW, Context, ContextOperations, GetContext
 from turnlog.wire.recall import RecallItem
@@ -33,11 +37,14 @@ async def context(pipeline: Pipeline, store: Store, request: GetContext) -> Cont
         recent = Recent.nothing()
     elif request.verify_owner and request.owner_id not in (None, recent.owner_id):
         raise Forbidden("`ownerId` is not the owner of this session.")
+    if recent.summary and (exclusions := exclusions_of(store)):  # a rule may be newer than the summary
+        recent = msgspec.structs.replace(recent, summary=exclusions.screen_sentences(recent.summary) or None)
 
     background = _NO_BACKGROUND
     owner_id = request.owner_id or recent.owner_id
     if owner_id and request.as_of is None and (request.recall or request.summary_view_id):
-        background = Background(None, await _recall(pipeline, store, request, owner_id, stream, recent))
+        briefing = await briefing_for(pipeline.db, store, request, owner_id)
+        background = Background(briefing, await _recall(pipeline, store, request, owner_id, stream, recent))
     if request.max_tokens or request.explain:
         return await asyncio.to_thread(assemble, request, recent, background)
     return assemble(request, recent, background)

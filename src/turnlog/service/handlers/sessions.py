@@ -5,6 +5,7 @@ from datetime import datetime
 from turnlog.errors import Invalid, NotFound
 from turnlog.events.keys import owner_key, session_stream
 from turnlog.events.store import Store
+from turnlog.exclusions import exclusions_of
 from turnlog.processors.pipeline import Pipeline
 from turnlog.projections.summaries.reads import read_summary
 from turnlog.projections.window import reads
@@ -35,9 +36,8 @@ async def get_session(pipeline: Pipeline, store: Store, request: ReadSession) ->
         turns = await reads.read_turns(sql, stream, after=after, last=request.last)
     summary = None
     if row:
-        summary = Summary(
-            row["text"], row["through_id"], session.summarized_turns, row["created_at"], row["updated_at"], {}
-        )
+        text = exclusions_of(store).screen_sentences(row["text"])
+        summary = Summary(text, row["through_id"], session.summarized_turns, row["created_at"], row["updated_at"], {})
     events = [turn.as_event(request.session_id) for turn in turns]
     return Session(request.session_id, events, session.owner_id, session.namespace, session.label, summary)
 
