@@ -123,6 +123,17 @@ def _response(reply):
     )
 
 
+def _as_events(completion):
+    (choice,) = completion["choices"]
+    text = choice["message"]["content"]
+    pieces = [({"content": text[start : start + 4]}, None) for start in range(0, len(text), 4)]
+    chunks = [
+        json.dumps({"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]})
+        for delta, finish in [*pieces, ({}, choice["finish_reason"])]
+    ]
+    return "".join(f"data: {chunk}\n\n" for chunk in [*chunks, "[DONE]"])
+
+
 class _Server(ThreadingHTTPServer):
     request_queue_size = 128
 
@@ -132,12 +143,12 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
         response = self.server.model.answer(Call(body, headers)) if self.path == "/v1/chat/completions" else Http(404)
-        raw = json.dumps(response.body).encode()
+        is_streamed = body.get("stream") and response.status == 200
+        raw = (_as_events(response.body) if is_streamed else json.dumps(response.body)).encode()
+        headers = {"Content-Type": "text/event-stream" if is_streamed else "application/json"}
         try:
             self.send_response(response.status)
-            for name, value in (
-                {"Content-Type": "application/json", "Content-Length": len(raw)} | response.headers
-            ).items():
+            for name, value in (headers | {"Content-Length": len(raw)} | response.headers).items():
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(raw)

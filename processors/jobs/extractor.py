@@ -14,6 +14,7 @@ from turnlog.processors.writing.model_facts import EARLIER_TURNS, extract_by_mod
 from turnlog.processors.writing.prompts import CALL_BYTES, CALL_TURNS
 from turnlog.processors.writing.reading import as_said
 from turnlog.projections.memories.replacing import replaced_facts
+from turnlog.projections.memories.withdrawn import withdrawn_sources
 from turnlog.projections.window.backlog import Stretch, due_facts, read_before, read_stretches
 from turnlog.projections.window.state import SessionState, load_states
 from turnlog.projections.work.attempts import failures_so_far
@@ -49,7 +50,7 @@ async def _apply_rules(pipeline: Pipeline, streams: list[str]) -> None:
         more = bool(turns) and (len(turns) == _LOCAL_TURNS or len(turns) < rows[session.stream][0]["found"])
         through = turns[-1].seq if more else session.last_seq
         results.append(Extracted(store, session, turns, through, extract_locally(turns), LOCAL))
-        await asyncio.sleep(0)
+        await pipeline.pace.give_way()
     await _publish(pipeline, results)
 
 
@@ -82,10 +83,16 @@ def _due(sessions: dict[str, SessionState]) -> list[SessionState]:
 
 
 async def _publish(pipeline: Pipeline, results: Sequence[Extracted]) -> None:
+    await pipeline.pace.give_way()
+    streams = [result.session.stream for result in results]
     replaced = await replaced_facts(
         pipeline.db,
-        [result.session.stream for result in results],
+        streams,
         [turn.event_id for result in results for turn in result.turns],
         [body.source for result in results for _, body in result.stored],
     )
+    # Read second, so that a fact which is withdrawn between the two reads is not missed by both.
+    if withdrawn := await withdrawn_sources(pipeline.db, streams):
+        for result in results:
+            result.stored = [(ref, body) for ref, body in result.stored if body.source not in withdrawn]
     await asyncio.gather(*(pipeline.write(result.event(replaced[result.session.stream])) for result in results))

@@ -43,6 +43,7 @@ async def _summarize(pipeline: Pipeline, streams: list[str]) -> None:
         turns = await read_stretches(sql, stretches, size)
         previous = await read_summary_texts(sql, streams)
     events = [await _summary(pipeline, sessions[stream], previous.get(stream, ""), turns[stream]) for stream in turns]
+    await pipeline.pace.give_way()
     await asyncio.gather(*map(pipeline.write, filter(None, events)))
 
 
@@ -64,7 +65,7 @@ async def _summary(pipeline: Pipeline, session: SessionState, previous: str, row
         with failing_visibly():
             text = await summarize_by_model(model, previous, turns, store.settings.exclusion_prompt)
     else:
-        await asyncio.sleep(0)
+        await pipeline.pace.give_way()
         text = summarize_locally(previous, turns)
     commit = SummaryWritten(
         stream=session.stream,

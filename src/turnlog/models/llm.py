@@ -97,7 +97,7 @@ class LanguageModel:
     async def _call(self, messages: list[Any], options: dict[str, Any]) -> Completion:
         async with self._connecting:
             # Importing the library takes a second, which requests must not wait for.
-            client = self._client = self._client or await asyncio.to_thread(_connect, self._settings)
+            client = self._client = self._client or await asyncio.to_thread(connect_llm, self._settings)
         import openai
 
         async with self._slots:
@@ -151,7 +151,7 @@ class LanguageModel:
             await asyncio.sleep(pause)
 
 
-def _connect(settings: Settings) -> "openai.AsyncOpenAI":
+def connect_llm(settings: Settings) -> "openai.AsyncOpenAI":
     import openai
     import openai.resources.chat
 

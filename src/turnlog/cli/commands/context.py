@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from turnlog.cli.options import server_options, store_option
+from turnlog.cli.terminal import printable
 
 
 @click.command("context")
@@ -42,14 +43,8 @@ def command(session: str, **options: Any) -> None:
         if context.text is None:
             print_json(context)
             return
-        click.echo(_printable(context.text))
+        click.echo(printable(context.text))
         counts = f"{context.shown_turns} turns shown, {context.omitted_turns} omitted, {context.tokens} tokens"
         click.echo(f"({counts}{', cut short' if context.truncated else ''})", err=True)
 
     run(show())
-
-
-def _printable(text: str) -> str:
-    """A terminal would obey the control characters in a turn."""
-    controls = {*range(0x20), *range(0x7F, 0xA0)} - {ord("\n"), ord("\t")}
-    return text.translate(dict.fromkeys(controls, "\ufffd"))

@@ -9,15 +9,8 @@ from typing import Any, BinaryIO, Literal, cast
 
 import click
 
-from turnlog.cli.options import server_options, store_option
+from turnlog.cli.options import server_options, store_option, time_options
 from turnlog.cli.progress import counted, progress
-
-
-def _time(context: click.Context, parameter: click.Parameter, text: str | None) -> datetime | None:
-    try:
-        return None if text is None else datetime.fromisoformat(text)
-    except ValueError:
-        raise click.BadParameter("write it as 2024-05-31 or 2024-05-31T14:30:00+02:00.") from None
 
 
 @click.command("export")
@@ -25,8 +18,7 @@ def _time(context: click.Context, parameter: click.Parameter, text: str | None) 
 @click.option("--format", "form", type=click.Choice(["jsonl", "parquet"]), help="[default: by the file's name]")
 @click.option("--owner", metavar="ID", help="Only this owner's sessions.")
 @click.option("--session", "sessions", metavar="ID", multiple=True, help="Only this session. May be repeated.")
-@click.option("--since", metavar="TIME", callback=_time, help="Only turns from this time on (UTC unless it says).")
-@click.option("--until", metavar="TIME", callback=_time, help="Only turns before this time.")
+@time_options
 @store_option
 @server_options
 def command(
