@@ -3,7 +3,7 @@
 import secrets
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import httpx
 
@@ -11,6 +11,9 @@ from benchmarks.recall.labelled import DEPTH, Answers, LabelledSet, name_of
 from turnlog import Turnlog, limits
 from turnlog.api.app import App
 from turnlog.api.server import listen, serving
+from turnlog.database import Database
+from turnlog.service.servers import servers
+from turnlog.settings import Settings
 
 
 class Product:
@@ -43,15 +46,15 @@ class Product:
 async def running() -> AsyncIterator[Product]:
     """With the environment's settings, in a schema of its own that is dropped afterwards."""
     schema, key = f"recall_{secrets.token_hex(4)}", secrets.token_hex()
-    with tempfile.TemporaryDirectory() as folder:
-        async with Turnlog.open(data_dir=folder, schema=schema, kafka="") as turnlog:
-            listener = listen("127.0.0.1", 0)
-            url = f"http://127.0.0.1:{listener.getsockname()[1]}/api/v1/stores/default"
-            try:
-                async with (
-                    serving(App(turnlog, key), listener),
-                    httpx.AsyncClient(base_url=url, headers={"authorization": f"Bearer {key}"}, timeout=60) as http,
-                ):
-                    yield Product(turnlog, http)
-            finally:
-                await turnlog.pipeline.db.execute(f"DROP SCHEMA {schema}, {schema}_log, {schema}_ops CASCADE")
+    async with AsyncExitStack() as exits:
+        folder = exits.enter_context(tempfile.TemporaryDirectory())
+        settings = (await exits.enter_async_context(servers(Settings.load(data_dir=folder, kafka="")))).settings
+        db = await Database.connect(str(settings.postgres), schema, 1)
+        exits.push_async_callback(db.close)
+        exits.push_async_callback(db.execute, f"DROP SCHEMA IF EXISTS {schema}, {schema}_log, {schema}_ops CASCADE")
+        turnlog = await exits.enter_async_context(Turnlog.open(postgres=settings.postgres, kafka="", schema=schema))
+        listener = listen("127.0.0.1", 0)
+        await exits.enter_async_context(serving(App(turnlog, key), listener))
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/api/v1/stores/default"
+        async with httpx.AsyncClient(base_url=url, headers={"authorization": f"Bearer {key}"}, timeout=60) as http:
+            yield Product(turnlog, http)

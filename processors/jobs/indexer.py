@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from turnlog.database import Row
+from turnlog.errors import NotFound
+from turnlog.exclusions import exclusions_of
 from turnlog.models.embed_base import EmbeddingFailed, Vectors
 from turnlog.models.embedder import TEXT_BYTES, Embedder
 from turnlog.processors.background import Job, WorkFailed
@@ -17,7 +19,11 @@ _TURNS, _MEMORIES = "embed-turns", "embed-memories"
 _SESSIONS_AT_ONCE = 32
 # A long session takes several rounds, so that it keeps no other waiting.
 _TURNS_AT_ONCE = 256
-_TEXTS_A_CALL = 32
+# More than is embedded, so that what a store excludes is recognized where the cut falls inside it.
+_TURN_CHARACTERS = 2 * TEXT_BYTES
+_MEMORIES_AT_ONCE = 64
+# A local model is paced in steps of a few milliseconds. An endpoint costs this process little.
+_TEXTS_A_LOCAL_CALL, _TEXTS_A_REMOTE_CALL = 8, 32
 
 
 def jobs(pipeline: Pipeline) -> list[Job]:
@@ -27,7 +33,7 @@ def jobs(pipeline: Pipeline) -> list[Job]:
     indexer = _Indexer(pipeline, model)
     return [
         Job(_TURNS, vectors.due_sessions(model), indexer.embed_turns, batch=_SESSIONS_AT_ONCE, report=indexer.report),
-        Job(_MEMORIES, vectors.due_memories(model), indexer.embed_memories, batch=2 * _TEXTS_A_CALL),
+        Job(_MEMORIES, vectors.due_memories(model), indexer.embed_memories, batch=_MEMORIES_AT_ONCE),
     ]
 
 
@@ -38,15 +44,15 @@ class _Indexer:
 
     async def embed_turns(self, streams: list[str]) -> None:
         limit = _TURNS_AT_ONCE // len(streams)
-        rows = await vectors.next_turns(self._db, self._model, streams, limit, TEXT_BYTES)
+        rows = await vectors.next_turns(self._db, self._model, streams, limit, _TURN_CHARACTERS)
         through = {}
         for stream, group in itertools.groupby(rows, key=lambda row: row["stream"]):
             *earlier, last = group
             through[stream] = last["seq"] if len(earlier) + 1 == limit else last["last_seq"]
-        if new := [row for row in rows if row["seq"] is not None and not row["embedded"]]:
-            turns = [(row["stream"], row["seq"]) for row in new]
-            embedded = await self._embed([await self._excerpt(row) for row in new])
-            for stream, seq in set(turns) - await vectors.store_turns(self._db, self._model, turns, embedded):
+        new = (row for row in rows if row["seq"] is not None and not row["embedded"])
+        if texts := {(row["stream"], row["seq"]): text for row in new if (text := await self._screened(row))}:
+            embedded = await self._embed(list(texts.values()))
+            for stream, seq in texts.keys() - await vectors.store_turns(self._db, self._model, list(texts), embedded):
                 through[stream] = min(through[stream], seq - 1)
         await vectors.advance(self._db, self._model, through)
 
@@ -58,12 +64,21 @@ class _Indexer:
         error = self._embedder.error or await vectors.last_error(self._db, [_TURNS, _MEMORIES])
         return {"embedding": {"model": self._embedder.name} | ({"error": error} if error else {})}
 
-    async def _excerpt(self, turn: Row) -> str:
-        return str(turn["text"])
+    async def _screened(self, turn: Row) -> str | None:
+        """What a store excludes reaches no model."""
+        try:
+            store = await self._pipeline.stores.get(turn["store_id"] or "")
+        except NotFound:
+            return None  # it is being erased
+        return exclusions_of(store).screen(turn["text"])
 
     async def _embed(self, texts: Sequence[str]) -> Vectors:
-        calls = [texts[start : start + _TEXTS_A_CALL] for start in range(0, len(texts), _TEXTS_A_CALL)]
-        try:
-            return np.concatenate([await self._embedder.documents(call) for call in calls])
-        except EmbeddingFailed as error:
-            raise WorkFailed(str(error)) from None
+        step = _TEXTS_A_REMOTE_CALL if self._pipeline.settings.embedding_url else _TEXTS_A_LOCAL_CALL
+        embedded = []
+        for start in range(0, len(texts), step):
+            await self._pipeline.pace.give_way()
+            try:
+                embedded.append(await self._embedder.documents(texts[start : start + step]))
+            except EmbeddingFailed as error:
+                raise WorkFailed(str(error)) from None
+        return np.concatenate(embedded)

@@ -1,6 +1,6 @@
 """What an owner's search index is filled from, checked against, and answered with."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from turnlog.database import Row, Sql
@@ -16,6 +16,16 @@ class Scope(NamedTuple):
     model: int | None
 
 
+class Versions(NamedTuple):
+    """A hash of an owner's sessions, and of their memories, in each bucket that has any.
+
+    Rows are spread over buckets so that a change to one does not mean listing them all.
+    """
+
+    sessions: dict[int, int]
+    memories: dict[int, int]
+
+
 class Stretch(NamedTuple):
     """A session's turns after one seq and up to another."""
 
@@ -28,21 +38,37 @@ class Stretch(NamedTuple):
 _IN_SCOPE = "owner = $1 AND ($2::text IS NULL OR namespace = $2) AND (expires_at IS NULL OR expires_at > now())"
 
 _SESSIONS = f"""
-SELECT stream, revision, last_seq, CASE WHEN indexed_model = $3 THEN indexed_through ELSE 0 END AS embedded_through
-FROM turnlog.sessions WHERE {_IN_SCOPE} AND live
+SELECT *, hashtext(stream) & 31 AS bucket,
+    hashtextextended(stream || revision, last_seq + (embedded_through << 32)) AS version
+FROM (
+    SELECT stream, revision, last_seq,
+        CASE WHEN indexed_model = $3 THEN indexed_through ELSE 0 END AS embedded_through
+    FROM turnlog.sessions WHERE {_IN_SCOPE} AND live
+) AS session
 """
 
 _MEMORIES = f"""
-SELECT body_key, stream, memory, (indexed_model = $3 AND indexed_key = body_key) IS TRUE AS embedded
-FROM turnlog.memories WHERE {_IN_SCOPE} AND text IS NOT NULL
+SELECT *, hashtext(body_key) & 31 AS bucket, hashtextextended(body_key, embedded::int) AS version
+FROM (
+    SELECT body_key, stream, memory, (indexed_model = $3 AND indexed_key = body_key) IS TRUE AS embedded
+    FROM turnlog.memories WHERE {_IN_SCOPE} AND text IS NOT NULL
+) AS memory
 """
 
-_VERSIONS = f"""
-SELECT (SELECT bit_xor(hashtextextended(stream || revision, last_seq + (embedded_through << 32))) FROM ({_SESSIONS}) AS session),
-    (SELECT bit_xor(hashtextextended(body_key, embedded::int)) FROM ({_MEMORIES}) AS memory)
+_BY_BUCKET = """(
+    SELECT array_agg(bucket), array_agg(version)
+    FROM (SELECT bucket, bit_xor(version) AS version FROM ({}) AS listed GROUP BY bucket) AS buckets
+)"""
+_VERSIONS = f"SELECT * FROM {_BY_BUCKET.format(_SESSIONS)} AS sessions, {_BY_BUCKET.format(_MEMORIES)} AS memories"
+_IN_BUCKETS = "SELECT * FROM ({}) AS listed WHERE bucket = ANY ($4)"
+
+_SEQS = """
+SELECT wanted, ARRAY(SELECT seq FROM turnlog.turns WHERE stream = wanted COLLATE "C") FROM unnest($1::text[]) AS wanted
 """
 
-_STRETCHES = "unnest($1::text[], $2::bigint[], $3::bigint[]) WITH ORDINALITY AS wanted (stream, after, through, number)"
+_STRETCHES = """
+unnest($1::text[], $2::bigint[], $3::bigint[]) WITH ORDINALITY AS wanted (stream, after, through, number)
+"""
 _IN_STRETCH = "stream = wanted.stream AND seq > wanted.after AND seq <= wanted.through"
 
 # OFFSET 0 keeps each look-up on the primary key, whatever the statistics say.
@@ -67,7 +93,8 @@ _IS_WANTED = "stream = wanted.stream AND memory = wanted.memory AND body_key = w
 
 _MEMORY_TEXTS = f"""
 SELECT wanted.body_key, memory.* FROM {_WANTED_MEMORIES}, LATERAL (
-    SELECT coalesce(said_at, created_at) AS said_at, cites, text FROM turnlog.live_memories WHERE {_IS_WANTED} OFFSET 0
+    SELECT coalesce(said_at, created_at) AS said_at, cites, producer IS NOT NULL AS extracted, text
+    FROM turnlog.live_memories WHERE {_IS_WANTED} OFFSET 0
 ) AS memory
 """
 
@@ -86,45 +113,54 @@ SELECT wanted.stream, wanted.seq, turn.* FROM unnest($2::text[], $3::bigint[]) A
 """
 
 _SAME_HOLDER = "owner = found.owner AND namespace IS NOT DISTINCT FROM found.namespace"
-_FACT = "body_key, memory_id, text, coalesce(said_at, created_at) AS said_at, session_id, cites, fingerprint"
+_FACT = "memory_id, text, producer, coalesce(said_at, created_at) AS said_at, session_id, cites, fingerprint"
 
-# An extracted fact is answered by the copy that stands for its equals, or else by the fact that superseded it.
+# An extracted fact is answered by the copy that stands for its equals, or else by the next one that still holds.
 _FACTS = f"""
-SELECT wanted.body_key AS wanted, standing.body_key, standing.memory_id, standing.text, standing.said_at,
-    standing.session_id, standing.fingerprint IS DISTINCT FROM found.fingerprint AS supersedes,
+SELECT wanted.body_key AS wanted, found.text AS drawn, standing.memory_id, standing.text, standing.said_at,
+    standing.session_id, standing.producer IS NOT NULL AS extracted,
+    standing.fingerprint IS DISTINCT FROM found.fingerprint AS supersedes,
     CASE WHEN standing.fingerprint IS NULL THEN standing.cites ELSE ARRAY(
         SELECT unnest(cites) FROM (
             SELECT cites FROM turnlog.live_memories WHERE {_SAME_HOLDER} AND fingerprint = standing.fingerprint
-            ORDER BY said_at DESC, read_from DESC, memory DESC LIMIT 20
+            ORDER BY said_at DESC, said_order DESC LIMIT 20
         ) AS copies
     ) END AS cites
 FROM {_WANTED_MEMORIES},
 LATERAL (SELECT * FROM turnlog.live_memories WHERE {_IS_WANTED} AND owner = $4 OFFSET 0) AS found,
 LATERAL (
-    SELECT found.body_key, found.memory_id, found.text, coalesce(found.said_at, found.created_at) AS said_at,
+    SELECT found.memory_id, found.text, found.producer, coalesce(found.said_at, found.created_at) AS said_at,
         found.session_id, found.cites, found.fingerprint WHERE found.fingerprint IS NULL
-    UNION ALL
-    SELECT {_FACT} FROM turnlog.resolved_memories
-    WHERE {_SAME_HOLDER} AND fingerprint = found.fingerprint AND superseded_at IS NULL
-    UNION ALL
-    SELECT {_FACT} FROM turnlog.resolved_memories WHERE {_SAME_HOLDER} AND slot = found.slot AND superseded_at IS NULL
+    UNION ALL (
+        SELECT {_FACT} FROM turnlog.resolved_memories AS copy
+        WHERE {_SAME_HOLDER} AND fingerprint = found.fingerprint AND superseded_at IS NULL
+        ORDER BY copy.said_at DESC LIMIT 1
+    ) UNION ALL (
+        SELECT {_FACT} FROM turnlog.resolved_memories AS later
+        WHERE {_SAME_HOLDER} AND slot = found.slot AND superseded_at IS NULL
+            AND (said_at, said_order) > (found.said_at, found.said_order)
+        ORDER BY later.said_at LIMIT 1
+    )
     LIMIT 1
 ) AS standing
 """
 
 
-async def read_versions(sql: Sql, scope: Scope) -> tuple[int | None, int | None]:
-    """A hash of what `list_sessions` would return, and one of `list_memories`. None stands for no rows."""
-    ((sessions, memories),) = await sql.fetch(_VERSIONS, *scope)
-    return sessions, memories
+async def read_versions(sql: Sql, scope: Scope) -> Versions:
+    (row,) = await sql.fetch(_VERSIONS, *scope)
+    return Versions(*(dict(zip(row[at] or (), row[at + 1] or (), strict=True)) for at in (0, 2)))
 
 
-async def list_sessions(sql: Sql, scope: Scope) -> list[Row]:
-    return await sql.fetch(_SESSIONS, *scope)
+async def list_sessions(sql: Sql, scope: Scope, buckets: Collection[int]) -> list[Row]:
+    return await sql.fetch(_IN_BUCKETS.format(_SESSIONS), *scope, list(buckets))
 
 
-async def list_memories(sql: Sql, scope: Scope) -> list[Row]:
-    return await sql.fetch(_MEMORIES, *scope)
+async def list_memories(sql: Sql, scope: Scope, buckets: Collection[int]) -> list[Row]:
+    return await sql.fetch(_IN_BUCKETS.format(_MEMORIES), *scope, list(buckets))
+
+
+async def list_seqs(sql: Sql, streams: Sequence[str]) -> dict[str, list[int]]:
+    return {stream: seqs for stream, seqs in await sql.fetch(_SEQS, streams)}
 
 
 async def read_turns(sql: Sql, stretches: Sequence[Stretch], max_bytes: int) -> list[Row]:

@@ -79,7 +79,8 @@ WITH done AS (
 )
 INSERT INTO turnlog.memory_vectors (model, stream, memory, body_key, vector)
 SELECT $1, stream, memory, body_key, vector::halfvec FROM done
-ON CONFLICT (stream, memory) DO UPDATE SET model = excluded.model, body_key = excluded.body_key, vector = excluded.vector
+ON CONFLICT (stream, memory) DO UPDATE
+SET model = excluded.model, body_key = excluded.body_key, vector = excluded.vector
 """
 
 _COSINES = """
@@ -147,7 +148,7 @@ async def store_memories(sql: Sql, model: int, memories: Sequence[Row], vectors:
 
 async def memory_cosines(sql: Sql, model: int, query: Vectors, memories: Sequence[Sequence[str]]) -> dict[str, float]:
     """By body key, for those `memories` (stream, memory, body key) that have a vector."""
-    rows = await sql.fetch(_COSINES, model, _literals(query)[0], *columns(memories))
+    rows = await sql.fetch(_COSINES, model, _literals(query[None])[0], *columns(memories))
     return {body_key: cosine for body_key, cosine in rows}
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -47,7 +46,8 @@ class LocalModel:
         self._pools_first_token = _config(folder / _POOLING).get("pooling_mode_cls_token", False)
         self._prompts = _config(folder / _PROMPTS).get("prompts", {})
         self._foreground = ThreadPoolExecutor(min(os.cpu_count() or 1, 4), "embed")
-        self._background = ThreadPoolExecutor(1, "embed-background", _lower_priority)
+        # Its callers pace it. A lower priority would stall the event loop whenever this thread holds the GIL.
+        self._background = ThreadPoolExecutor(1, "embed-background")
 
     async def embed(self, texts: Sequence[str], purpose: Purpose, *, background: bool) -> Vectors:
         threads = self._background if background else self._foreground
@@ -70,7 +70,7 @@ class LocalModel:
 
 
 def folder_version(name: str) -> str:
-    """Tells apart the models that one folder holds over time, without reading all of the weights. Empty for a hub name."""
+    """Tells apart the models that a folder holds over time, by a sample of the weights. Empty for a hub name."""
     with suppress(OSError):
         if weights := _weights_in(Path(name).expanduser()):
             with weights.open("rb") as file:
@@ -109,8 +109,3 @@ def _folder(name: str) -> Path:
 
 def _config(path: Path) -> Any:
     return orjson.loads(path.read_bytes()) if path.is_file() else {}
-
-
-def _lower_priority() -> None:
-    if sys.platform == "linux":  # elsewhere a priority belongs to the whole process
-        os.nice(10)

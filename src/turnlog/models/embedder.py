@@ -24,7 +24,7 @@ TEXT_BYTES = 1200
 # A request goes on without the model after this long.
 _PATIENCE_SECONDS = 2.0
 _REST_SECONDS = 15.0
-_WORD_CACHE_BYTES = 16 * 2**20
+_QUERIES_KEPT = 256
 # How far above the usual a cosine with unrelated text can be by chance.
 _CHANCE = 0.22
 
@@ -61,7 +61,7 @@ class Embedder:
         self._loading: asyncio.Task[None] | None = None
         self._patient_until = self._failed_at = float("-inf")
         self._unrelated: Vectors | None = None
-        self._words: OrderedDict[str, Vectors] = OrderedDict()
+        self._queries: OrderedDict[str, Vectors] = OrderedDict()
         resources.exits.push_async_callback(self._close)
 
     async def documents(self, texts: Sequence[str]) -> Vectors:
@@ -90,20 +90,17 @@ class Embedder:
             self._fail(f"The embedding endpoint did not answer in {_PATIENCE_SECONDS:g} s.")
         return None
 
-    async def query(self, text: str, words: Sequence[str]) -> Vectors | None:
-        """The vector of `text`, then one for each of `words`. Words recur from query to query, so theirs are kept."""
-        known = {word: self._words[word] for word in words if word in self._words}
-        new = [word for word in words if word not in known]
-        vectors = await self.at_once([text, *new], "query")
-        if vectors is None:
-            return None
-        known |= {word: vector.copy() for word, vector in zip(new, vectors[1:], strict=True)}
-        for word, vector in known.items():
-            self._words[word] = vector
-            self._words.move_to_end(word)
-        while len(self._words) * vectors[0].nbytes > _WORD_CACHE_BYTES:
-            self._words.popitem(last=False)
-        return np.array([vectors[0], *(known[word] for word in words)])
+    async def query(self, text: str) -> Vectors | None:
+        """One vector, as `at_once`. The latest are kept: each step of an agent's turn recalls with the same query."""
+        key = hashed("query", text)
+        if (vector := self._queries.pop(key, None)) is None:
+            if (vectors := await self.at_once([text], "query")) is None:
+                return None
+            vector = vectors[0]
+        self._queries[key] = vector
+        if len(self._queries) > _QUERIES_KEPT:
+            self._queries.popitem(last=False)
+        return vector
 
     def baseline(self, vector: Vectors) -> float:
         """The cosine that `vector` has with unrelated text in its language.

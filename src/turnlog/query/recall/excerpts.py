@@ -1,18 +1,13 @@
-"""What of a turn's text may be recalled, and which part of a long one is shown."""
+"""Which part of a long turn is shown."""
 
 import re
 
-from turnlog.events.store import Store
 from turnlog.query.recall.terms import terms
 
 EXCERPT_CHARACTERS = 1200
 
 # Pieces end where a sentence, or failing that a word, does.
 _PIECE = re.compile(r"(?s).{1,300}(?:\Z|[.!?]\s+|[。！？\n])|.{1,300}\s|.{1,300}")
-
-
-def recallable(store: Store, text: str) -> str | None:
-    return text
 
 
 def passage(text: str, wanted: set[str]) -> str:

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from turnlog.query.recall.corpus import Floats, Layout, Mask
+from turnlog.query.recall.arrays import Floats, Mask
+from turnlog.query.recall.layout import Layout
 from turnlog.query.recall.question import Question
 from turnlog.query.recall.signals import Evidence
 
@@ -33,6 +34,7 @@ def relevant(layout: Layout, question: Question, evidence: Evidence, scores: Flo
         clear |= timely
     if not clear.any():
         return clear
-    around = sum(layout.shifted(clear.astype(np.float32), by) for by in (-1, 1, 2)) > 0
-    kept: Mask = clear | around | has_terms | timely | (strength >= _WEAK)
+    kept: Mask = clear | has_terms | timely | (strength >= _WEAK)
+    for by in (-1, 1, 2) if layout.has_conversations else ():
+        kept |= layout.shifted(clear.astype(np.float32), by) > 0
     return kept & (scores >= scores[kept].max() - _BEHIND_THE_BEST)

@@ -2,17 +2,19 @@
 
 import asyncio
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from turnlog.database import Row, Sql
-from turnlog.events.store import Store
+from turnlog.exclusions import Exclusions
 from turnlog.models.embedder import Embedder
 from turnlog.projections.search import reads
-from turnlog.projections.search.reads import Scope, Stretch
+from turnlog.projections.search.reads import Scope, Stretch, Versions
 from turnlog.projections.search.vectors import decoded
-from turnlog.query.recall.corpus import ASSISTANT, MEMORY, USER, Corpus, Entry, analyse
-from turnlog.query.recall.excerpts import recallable
+from turnlog.query.recall.corpus import Corpus
+from turnlog.query.recall.entries import ASSISTANT, MEMORY, USER, Entry, analyse
 
 _PAGE_TURNS = 2000
 _PAGE_MEMORIES = 250
@@ -26,6 +28,7 @@ _BYTES_A_GROUP = 600
 @dataclass(slots=True)
 class Session:
     group: int
+    bucket: int
     stream: str
     revision: str
     read_through: int = 0
@@ -37,6 +40,7 @@ class Memory:
     """`name` is its body key, stream and key. `embedded` is true once it has the stored vector."""
 
     group: int
+    bucket: int
     name: tuple[str, str, str]
     embedded: bool = False
 
@@ -44,40 +48,49 @@ class Memory:
 class OwnerIndex:
     """Hold `lock` to use it. Each page is taken in whole or not at all, so a cancelled update loses nothing."""
 
-    def __init__(self, sql: Sql, embedder: Embedder, store: Store, scope: Scope) -> None:
+    def __init__(self, sql: Sql, embedder: Embedder, exclusions: Exclusions, scope: Scope) -> None:
         self.lock = asyncio.Lock()
         self.corpus = Corpus()
         self.actors: dict[str, int] = {}
         self.sessions: dict[str, Session] = {}
         self.memories: dict[str, Memory] = {}
         self.groups: dict[int, Session | Memory] = {}
-        self._sql, self._embedder, self._store, self._scope = sql, embedder, store, scope
-        self._versions: list[int | None] = [None, None]
+        self._sql, self._embedder, self._exclusions, self._scope = sql, embedder, exclusions, scope
+        self._versions = Versions({}, {})
         self._numbers = itertools.count()
 
     @property
     def nbytes(self) -> int:
         return self.corpus.nbytes + _BYTES_A_GROUP * (len(self.groups) + len(self.actors) + 20)
 
-    async def update(self, versions: Sequence[int | None]) -> None:
+    async def update(self, versions: Versions) -> None:
         """`versions` were read before now, so the index ends at least as new as they are."""
-        for which, follow in enumerate((self._follow_sessions, self._follow_memories)):
-            if self._versions[which] != versions[which]:
-                self._versions[which] = 0  # matches nothing, should this be cut short
-                await follow()
-                self._versions[which] = versions[which]
+        for known, wanted, listing, follow in (
+            (self._versions.sessions, versions.sessions, reads.list_sessions, self._follow_sessions),
+            (self._versions.memories, versions.memories, reads.list_memories, self._follow_memories),
+        ):
+            if known != wanted:
+                buckets = {bucket for bucket, _ in known.items() ^ wanted.items()}
+                listed = await listing(self._sql, self._scope, buckets)
+                known |= dict.fromkeys(buckets, 0)  # matches nothing, should this be cut short
+                await follow(buckets, listed)
+                for bucket in buckets:
+                    del known[bucket]
+                for row in listed:
+                    known[row["bucket"]] = known.get(row["bucket"], 0) ^ row["version"]
 
-    async def _follow_sessions(self) -> None:
-        listed = await reads.list_sessions(self._sql, self._scope)
-        revisions = {stream: revision for stream, revision, _, _ in listed}
-        # A new revision means that turns were taken out, so the session is read again.
-        gone = [stream for stream, session in self.sessions.items() if revisions.get(stream) != session.revision]
-        self._remove([self.sessions.pop(stream).group for stream in gone])
+    async def _follow_sessions(self, buckets: set[int], listed: list[Row]) -> None:
+        revisions = {row["stream"]: row["revision"] for row in listed}
+        held = [session for session in self.sessions.values() if session.bucket in buckets]
+        self._remove([self.sessions.pop(session.stream).group for session in held if session.stream not in revisions])
+        if cut := [session for session in held if revisions.get(session.stream, session.revision) != session.revision]:
+            await self._remove_erased_turns(cut)
         unread, unembedded = [], []
-        for stream, revision, last_seq, embedded_through in listed:
+        for stream, revision, last_seq, embedded_through, bucket, _ in listed:
             if (session := self.sessions.get(stream)) is None:
-                session = self.sessions[stream] = Session(next(self._numbers), stream, revision)
+                session = self.sessions[stream] = Session(next(self._numbers), bucket, stream, revision)
                 self.groups[session.group] = session
+            session.revision = revision
             if last_seq > session.read_through:
                 unread.append(Stretch(stream, session.read_through, last_seq))
             if embedded_through > session.embedded_through:
@@ -94,6 +107,17 @@ class OwnerIndex:
             for stream, _, through in page:
                 self.sessions[stream].embedded_through = through
 
+    async def _remove_erased_turns(self, sessions: list[Session]) -> None:
+        """A turn never changes, and its seq is never used again, so those that remain need not be read."""
+        remaining = await reads.list_seqs(self._sql, [session.stream for session in sessions])
+        rows = self.corpus.rows
+        gone = np.zeros(len(rows), np.bool_)
+        for session in sessions:
+            own = rows["group"] == session.group
+            gone[own] = ~np.isin(rows["seq"][own], remaining[session.stream])
+        self.corpus.remove(gone)
+        self._forget_silent_actors()
+
     async def _read_turns(self, page: list[Stretch]) -> None:
         rows = await reads.read_turns(self._sql, page, _PAGE_BYTES)
         await self._add([entry for row in rows if (entry := self._turn_entry(row))])
@@ -106,44 +130,45 @@ class OwnerIndex:
 
     def _turn_entry(self, row: Row) -> Entry | None:
         stream, seq, event_id, created_at, role, actor_id, text, _ = row
-        if not (text := recallable(self._store, text)):
+        if not (text := self._exclusions.screen(text)):
             return None
         actor = self.actors.setdefault(actor_id, hash(actor_id)) if actor_id else 0
         kind = USER if role == "user" else ASSISTANT
         return Entry(self.sessions[stream].group, seq, hash(event_id), created_at, kind, actor, text)
 
-    async def _follow_memories(self) -> None:
-        listed = {row["body_key"]: row for row in await reads.list_memories(self._sql, self._scope)}
-        self._remove([self.memories.pop(body_key).group for body_key in self.memories.keys() - listed.keys()])
-        new = [row for body_key, row in listed.items() if body_key not in self.memories]
+    async def _follow_memories(self, buckets: set[int], rows: list[Row]) -> None:
+        listed = {row["body_key"]: row for row in rows}
+        gone = [key for key, memory in self.memories.items() if memory.bucket in buckets and key not in listed]
+        self._remove([self.memories.pop(key).group for key in gone])
+        new = [row for key, row in listed.items() if key not in self.memories]
         waiting: list[Entry] = []
         for start in range(0, len(new), _PAGE_MEMORIES):
-            page = {
-                row["body_key"]: Memory(next(self._numbers), tuple(row[:3]))
-                for row in new[start : start + _PAGE_MEMORIES]
-            }
-            rows = await reads.read_memories(self._sql, [memory.name for memory in page.values()])
-            entries = {
-                body_key: Entry(
-                    page[body_key].group, 0, hash(body_key), said_at, MEMORY, 0, text, hash(cites[-1]) if cites else 0
-                )
-                for body_key, said_at, cites, text in rows
-            }
-            await self._add(list(entries.values()))
-            self.memories |= page
-            self.groups |= {memory.group: memory for memory in page.values()}
+            entries = await self._read_memories(new[start : start + _PAGE_MEMORIES])
             waiting += [entry for key, entry in entries.items() if not entry.source and not listed[key]["embedded"]]
             del waiting[:-_EMBEDDED_AT_ONCE]
 
         # A memory that was written a moment ago is found by its meaning without waiting for the indexer.
-        if (
-            waiting
-            and (vectors := await self._embedder.at_once([entry.text for entry in waiting], "document")) is not None
-        ):
+        vectors = await self._embedder.at_once([entry.text for entry in waiting], "document") if waiting else None
+        if vectors is not None:
             self.corpus.set_vectors([entry.group for entry in waiting], [0] * len(waiting), vectors)
-        ready = [memory for key, memory in self.memories.items() if not memory.embedded and listed[key]["embedded"]]
+        embedded = (self.memories[key] for key, row in listed.items() if row["embedded"])
+        ready = [memory for memory in embedded if not memory.embedded]
         for start in range(0, len(ready), _PAGE_TURNS):
             await self._read_memory_vectors(ready[start : start + _PAGE_TURNS])
+
+    async def _read_memories(self, listed: list[Row]) -> dict[str, Entry]:
+        page = {row["body_key"]: Memory(next(self._numbers), row["bucket"], (row[0], row[1], row[2])) for row in listed}
+        entries = {}
+        for key, said_at, cites, extracted, text in await reads.read_memories(
+            self._sql, [memory.name for memory in page.values()]
+        ):
+            if text := self._exclusions.screen(text) if extracted else text:
+                source = hash(cites[-1]) if cites else 0
+                entries[key] = Entry(page[key].group, 0, hash(key), said_at, MEMORY, 0, text, source)
+        await self._add(list(entries.values()))
+        self.memories |= page
+        self.groups |= {memory.group: memory for memory in page.values()}
+        return entries
 
     async def _read_memory_vectors(self, page: list[Memory]) -> None:
         if rows := await reads.read_memory_vectors(self._sql, [memory.name for memory in page], self._scope.model):
@@ -158,11 +183,14 @@ class OwnerIndex:
 
     def _remove(self, groups: list[int]) -> None:
         if groups:
-            self.corpus.remove(groups)
+            self.corpus.remove(np.isin(self.corpus.rows["group"], groups))
             for group in groups:
                 del self.groups[group]
-            speaking = set(self.corpus.rows["actor"].tolist())
-            self.actors = {name: actor for name, actor in self.actors.items() if actor in speaking}
+            self._forget_silent_actors()
+
+    def _forget_silent_actors(self) -> None:
+        speaking = set(np.unique(self.corpus.rows["actor"]).tolist())
+        self.actors = {name: actor for name, actor in self.actors.items() if actor in speaking}
 
 
 def _pages(stretches: Iterable[Stretch]) -> Iterator[list[Stretch]]:

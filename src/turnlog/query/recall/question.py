@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from turnlog.query.recall.corpus import ASSISTANT, USER, Layout
+from turnlog.query.recall.entries import ASSISTANT, USER
+from turnlog.query.recall.layout import Layout
 from turnlog.query.recall.periods import Period, find_period
 from turnlog.query.recall.terms import terms_of, topic_words
 from turnlog.query.recall.vocabulary import ASKING_WORDS, STOP_WORDS
@@ -13,18 +14,22 @@ from turnlog.query.recall.vocabulary import ASKING_WORDS, STOP_WORDS
 # Of a longer query, the two ends are read: a request stands before or after what was pasted.
 QUERY_CHARACTERS = 1000
 _TERMS = 48
-_EMBEDDED_WORDS = 8
 # Things are told some time after they happen.
 DAYS_TO_TELL = 30
 
 _ASKS_WHEN = re.compile(
-    r"\b(?:when (?:did|was|is|will|do|does|has|have|were|are)|how long|(?:what|which) (?:year|month|week|day|date)|cuándo)\b"
-    r"|^when\b|什么时候",
+    r"\b(?:when (?:did|was|is|will|do|does|has|have|were|are)|how long|(?:what|which) (?:year|month|week|day|date)"
+    r"|cuándo)\b|^when\b|什么时候",
     re.IGNORECASE,
 )
+_ASKS_NAME = re.compile(r"\b(?:where|who|which|names?|called|dónde|quién|cuál|llama)\b", re.IGNORECASE)
 _ABOUT_ASSISTANT = re.compile(
-    r"\b(?:did you|you (?:said|told|gave|wrote|suggested|recommended|mentioned|advised)"
+    r"\b(?:did you|(?<!have )you(?:'ve|'d| had| have)? (?:said|told|gave|wrote|made|sent|(?!need)\w\w+ed)"
     r"|your (?:advice|suggestions?|recommendations?|answer)|me (?:dijiste|recomendaste))\b|你(?:说|推荐|建议)[过的]",
+    re.IGNORECASE,
+)
+_ABOUT_BOTH = re.compile(
+    r"\b(?:we (?:\w+ )?(?:discuss|talk|spoke|chat)|our (?:\w+ )?(?:chat|conversation|discussion)|hablamos)",
     re.IGNORECASE,
 )
 _ABOUT_USER = re.compile(
@@ -35,22 +40,22 @@ _NAME = re.compile(r"(\w+)(?:['’]s\b)?")
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`text` is what to embed, and `terms` what to look up. `words` are embedded alone, for the term of the same index.
+    """`text` is what to embed, and `terms` what to look up.
 
-    `actors` are the speakers that it names, in order, and `kind` the side of the chat that it asks about.
+    `actors` are the speakers that it names, in order, and `side` the side of the chat that it asks about.
     """
 
     text: str
     terms: list[str]
-    words: dict[int, str]
     actors: list[int]
-    kind: int | None
+    side: int | None
     period: Period | None
     asks_when: bool
+    asks_name: bool
 
     @property
     def is_personal(self) -> bool:
-        return bool(self.actors) or self.kind is not None
+        return bool(self.actors) or self.side is not None
 
 
 def read_question(query: str, layout: Layout, actors: Mapping[str, int], today: date) -> Question:
@@ -64,7 +69,7 @@ def read_question(query: str, layout: Layout, actors: Mapping[str, int], today: 
         text = period.rest
     else:
         period = None
-    unnamed, named = _without_names(text, actors)
+    unnamed, named = _in_first_person(text, actors)
     topic = topic_words(unnamed)
     telling = [word for word in topic if word not in ASKING_WORDS]
     if telling or period:
@@ -72,17 +77,11 @@ def read_question(query: str, layout: Layout, actors: Mapping[str, int], today: 
     elif named:
         topic = topic_words(text)
 
-    sources = {term: word for word in topic for term in terms_of(word)}
-    terms = list(sources)
+    terms = list(dict.fromkeys(term for word in topic for term in terms_of(word)))
     if len(terms) > _TERMS:
         terms = terms[: _TERMS // 2] + terms[-_TERMS // 2 :]
-    plain = [index for index, term in enumerate(terms) if sources[term].isalpha() and len(terms_of(sources[term])) == 1]
-    longest = sorted(plain, key=lambda index: -len(terms[index]))[:_EMBEDDED_WORDS]
-    kind = (
-        None if named else ASSISTANT if _ABOUT_ASSISTANT.search(query) else USER if _ABOUT_USER.search(query) else None
-    )
-    words = {index: sources[terms[index]] for index in longest}
-    return Question(text, terms, words, named, kind, period, _ASKS_WHEN.search(query) is not None)
+    side = None if named else _side(query)
+    return Question(text, terms, named, side, period, bool(_ASKS_WHEN.search(query)), bool(_ASKS_NAME.search(query)))
 
 
 def shortened(query: str) -> str:
@@ -90,17 +89,26 @@ def shortened(query: str) -> str:
     return query if len(query) <= QUERY_CHARACTERS else f"{query[:half]} {query[-half:]}"
 
 
-def _without_names(text: str, actors: Mapping[str, int]) -> tuple[str, list[int]]:
-    """A speaker's name is rare in their own turns and common in the other's, so as a keyword it would mislead."""
+def _side(query: str) -> int | None:
+    if _ABOUT_ASSISTANT.search(query):
+        return ASSISTANT
+    return USER if _ABOUT_USER.search(query) and not _ABOUT_BOTH.search(query) else None
+
+
+def _in_first_person(text: str, actors: Mapping[str, int]) -> tuple[str, list[int]]:
+    """A speaker's name is rare in their own turns and common in the other's, so as a keyword it would mislead.
+
+    They speak of themselves in the first person, so a query that does too is closer to what they said.
+    """
     named: dict[int, None] = {}
 
-    def drop(match: re.Match[str]) -> str:
+    def replace(match: re.Match[str]) -> str:
         word = match[1]
         # A capital on either side tells a name from an ID such as "support".
         actor = actors.get(word.title(), actors.get(word.lower()) if word.istitle() else None)
         if actor is None or word.lower() in STOP_WORDS:
             return match[0]
         named[actor] = None
-        return ""
+        return "I" if match[0] == word else "my"
 
-    return _NAME.sub(drop, text), list(named)
+    return _NAME.sub(replace, text), list(named)

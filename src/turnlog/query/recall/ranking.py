@@ -1,58 +1,51 @@
-"""Orders the places that match a question, and decides between a turn and the facts drawn from it."""
+"""Orders the places that match a question."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from turnlog.query.recall.corpus import Corpus, Floats, Layout, Mask
+from turnlog.query.recall.arrays import Floats, Mask
+from turnlog.query.recall.corpus import Corpus
 from turnlog.query.recall.floor import relevant
+from turnlog.query.recall.layout import Layout
 from turnlog.query.recall.question import Question
 from turnlog.query.recall.signals import Evidence, Meaning, gather
 from turnlog.query.recall.weights import WEIGHTS
 
+# Not fitted: whoever asks with an exact code wants the places that have it before those around them.
+_CODE_WORTH = 4
+# The score that is reported as 0.5, and how fast it moves from there.
+_EVEN_SCORE, _SCORE_SCALE = 8, 4
+_FACTS_OF_A_TURN = 16
+
 
 class Hit(NamedTuple):
-    """A place's own row, and the row of its fact that bears most on the question, as group and seq.
-
-    `fact_suffices` if the fact says what the turn does.
-    """
+    """A place's own row, as group and seq, and the groups of the facts that were drawn from it."""
 
     score: float
     group: int
     seq: int
-    fact_group: int | None
-    fact_suffices: bool
+    facts: list[int]
 
 
 def rank(corpus: Corpus, question: Question, meaning: Meaning | None, visible: Mask, limit: int) -> list[Hit]:
+    layout = corpus.layout
     evidence = gather(corpus, question, meaning, visible)
-    scores = score(evidence)
-    column = corpus.layout.column
-    wanted = set(map(hash, question.terms))
-    hits = []
-    for place in _best(corpus.layout, scores, relevant(corpus.layout, question, evidence, scores) & visible, limit):
-        fact_group, suffices = _fact_at(corpus, place, wanted)
-        likelihood = 1 / (1 + np.exp((_EVEN_SCORE - scores[place]) / _SCORE_SCALE))
-        hits.append(
-            Hit(
-                round(float(likelihood), 4),
-                int(column["group"][place]),
-                int(column["seq"][place]),
-                fact_group,
-                suffices,
-            )
-        )
-    return hits
+    scores = _scores(evidence)
+    places = list(_best(layout, scores, relevant(layout, question, evidence, scores) & visible, limit))
+    reported = (1 + np.tanh((scores[places] - _EVEN_SCORE) / (2 * _SCORE_SCALE), dtype=np.float64)) / 2
+    groups, seqs = layout.column["group"][places].tolist(), layout.column["seq"][places].tolist()
+    facts = [corpus.rows["group"][layout.guests_at(place)[:_FACTS_OF_A_TURN]].tolist() for place in places]
+    return list(map(Hit, reported.round(4).tolist(), groups, seqs, facts))
 
 
-_EVEN_SCORE, _SCORE_SCALE = 8, 3
-
-
-def score(evidence: Evidence) -> Floats:
-    return np.array([WEIGHTS[name] for name in evidence.signals], np.float32) @ np.array(
-        list(evidence.signals.values())
-    )
+def _scores(evidence: Evidence) -> Floats:
+    """Logs of odds, up to a constant."""
+    scores: Floats = evidence.has_code * np.float32(_CODE_WORTH)
+    for name, values in evidence.signals.items():
+        scores += values * np.float32(WEIGHTS[name])
+    return scores
 
 
 def _best(layout: Layout, scores: Floats, allowed: Mask, limit: int) -> Iterator[int]:
@@ -71,17 +64,3 @@ def _best(layout: Layout, scores: Floats, allowed: Mask, limit: int) -> Iterator
                 if len(seen) == limit:
                     return
         left = left[~np.isin(column["wording"][left], list(seen))]
-
-
-def _fact_at(corpus: Corpus, place: int, wanted: set[int]) -> tuple[int | None, bool]:
-    guests = corpus.layout.guests_at(place)
-    if not guests:
-        return None, False
-    facts = {row: corpus.terms_of_row(row)[0] for row in guests}
-    best, *others = sorted(facts, key=lambda row: -len(facts[row] & wanted))
-    matched = facts[best] & wanted
-    if others and len(facts[others[0]] & wanted) == len(matched):
-        return None, False  # the turn holds them all
-    said, stated = corpus.terms_of_row(corpus.layout.order[place])
-    says_the_same = 2 * len(facts[best] & stated) > len(stated) and matched >= said & wanted
-    return int(corpus.rows["group"][best]), says_the_same or matched > said & wanted

@@ -1,38 +1,45 @@
-"""The evidence that a row answers a question. Each signal is one number a row; `weights.py` says what each is worth."""
+"""The evidence that a place answers a question. A signal is one number a place; `weights.py` says what it is worth."""
 
-import itertools
 from typing import NamedTuple
 
 import numpy as np
 
 from turnlog.models.embed_base import Vectors
-from turnlog.query.recall.corpus import ASSISTANT, MEMORY, Corpus, Floats, Layout, Mask
+from turnlog.query.recall.arrays import Floats, Mask
+from turnlog.query.recall.corpus import Corpus
+from turnlog.query.recall.entries import ASSISTANT, MEMORY, USER
+from turnlog.query.recall.layout import Layout
 from turnlog.query.recall.periods import Period
 from turnlog.query.recall.question import DAYS_TO_TELL, Question
 from turnlog.query.recall.terms import is_code
 
-# How much of a match carries to the row so many turns later; earlier, if negative.
+# How much of a match carries to the turn so many later; earlier, if negative.
 _CARRY = {1: 0.9, 2: 0.8, 3: 0.5, 4: 0.5, -1: 0.7, -2: 0.6}
-_K1, _B = 1.2, 0.5
-# What cosines look like before an owner has enough rows to tell, and how many rows that belief is worth.
-_USUAL_MEAN, _USUAL_SPREAD, _USUAL_ROWS = 0.1, 0.1, 10
+_KIN_WORTH = 0.7
+_RARITY_POWER = 1.3
+# What cosines look like before an owner has enough places to tell, and how many places that belief is worth.
+_USUAL_MEAN, _USUAL_SPREAD, _USUAL_PLACES = 0.1, 0.1, 10
+# A place without a vector is taken to be as close in meaning as it is in words: this close, if it has them all.
+_CLOSENESS_OF_ALL_TERMS = 4
+_FIRST_OF_SEVERAL_SPEAKERS = 0.4
+_OPENING_TURNS = 30
 
 
 class Meaning(NamedTuple):
-    """The vectors of a question's text and then of its words, and the model's cosine for unrelated texts."""
+    """A question's vector, and the cosine that the model gives it with unrelated text."""
 
-    vectors: Vectors
+    vector: Vectors
     baseline: float
 
 
 class Evidence(NamedTuple):
-    """`signals` compare rows with each other. The rest are absolute, from 0 to 1, and tell whether a row matches at all.
+    """`signals` compare places with each other, and one left out is 0. The rest tell whether a place matches at all.
 
-    `shared` is the share of the question's terms that a row has, by their rarity; `similar` is its cosine, and
-    `embedded` says whether it has one; `timely` is its nearness to the period that the question names.
+    `shared` is the share of the question's terms that a place has, by their rarity; `similar` is its cosine above the
+    baseline, if it is `embedded`; `timely` is its nearness to the period that the question names.
     """
 
-    signals: dict[str, Floats]
+    signals: dict[str, Floats | Mask]
     shared: Floats
     similar: Floats
     embedded: Mask
@@ -41,103 +48,94 @@ class Evidence(NamedTuple):
 
 
 def gather(corpus: Corpus, question: Question, meaning: Meaning | None, visible: Mask) -> Evidence:
-    """Rows that are not `visible` match nothing, and so lend nothing to their neighbours."""
+    """Places that are not `visible` match nothing, and so lend nothing to their neighbours."""
     layout, column = corpus.layout, corpus.layout.column
-    counts, asked, phrase = _keyword_matches(corpus, question, visible)
-    present = np.minimum(counts, 1)
-    rarity = _rarity(present)
-    share = rarity / max(rarity.sum(), 1e-9)
-    shared = share @ present
-    lengths = column["length"].astype(np.float32)
-    keywords = _bm25(counts, lengths, rarity)
-    top = max(keywords.max(), 1e-9)
-    session_counts = np.add.reduceat(counts, layout.starts, axis=1)
-    session = _bm25(session_counts, np.add.reduceat(lengths, layout.starts), _rarity(np.minimum(session_counts, 1)))
-    in_question = share @ asked
-
-    # A row without a vector is taken to be as close in meaning as it is in words.
-    closeness, matches = 4 * shared, present
+    signals, shared, has_code = _keyword_signals(corpus, question, visible)
+    closeness = _CLOSENESS_OF_ALL_TERMS * shared
     similar, embedded = np.zeros(layout.size, np.float32), np.zeros(layout.size, np.bool_)
-    if meaning and (found := corpus.cosines(meaning.vectors)):
+    if meaning and (found := corpus.cosines(meaning.vector)):
         embedded = found[1] & visible
-        cosines = (found[0] - meaning.baseline) * (embedded / np.float32(1 - meaning.baseline))
-        standard = _standardized(cosines, embedded)
-        closeness = np.where(embedded, standard[0], closeness)
-        similar = cosines[0]
-        # A row that is unusually close to a word counts as partly having it: "beagle" for "dog".
-        worded, matches = list(question.words), present.copy()
-        matches[worded] = np.maximum(present[worded], np.clip((standard[1:] - 1) / 4, 0, 1))
-
-    nearby = matches.copy()
-    for by, weight in _CARRY.items():
-        np.maximum(nearby, layout.shifted(matches, by, weight), out=nearby)
+        similar = (found[0] - meaning.baseline) * (embedded / np.float32(1 - meaning.baseline))
+        closeness = np.where(embedded, _standardized(similar, embedded), closeness)
     timely = _timeliness(column["day"], question.period) * visible
-    asks = column["asks"].astype(np.float32)
-    tells_time = column["tells_time"].astype(np.float32)
-    signals = {
-        "keywords": keywords / top,
-        "phrase": phrase,
+    signals |= {
         "meaning": closeness,
-        "words_nearby": _relative(share @ nearby),
-        "words_in_session": _relative(share @ layout.best_of_groups(matches))[layout.group],
-        "session_keywords": _relative(session)[layout.group],
-        "session_meaning": layout.best_of_groups(closeness)[layout.group],
-        "answers_keywords": layout.shifted(in_question, 1) / max(shared.max(), 1e-9),
-        "answers_meaning": layout.shifted(closeness * asks, 1),
-        "follows_meaning": layout.shifted(closeness, 2),
-        "speaker": _spoken_by(layout, question),
-        "side": _on_side(layout, question),
+        "meaning_nearby": _carried(layout, np.maximum(closeness, 0)),
+        "meaning_in_session": layout.best_in_group(closeness),
         "date": timely,
-        "when": tells_time * question.asks_when,
-        "asks": asks,
+        "asks": column["asks"],
         "names": column["names"],
-        "position": np.log1p(np.minimum(layout.position, 30), dtype=np.float32),
+        "position": np.log1p(np.minimum(layout.position, _OPENING_TURNS), dtype=np.float32),
     }
-    if EXTRA:
-        signals |= EXTRA(locals())
-    has_code = present[[index for index, term in enumerate(question.terms) if is_code(term)]].any(axis=0)
+    if question.actors:
+        # Of several speakers named, the first is most often the subject. A memory may be about anyone.
+        spoken = (column["actor"] == question.actors[0]) | (column["kind"] == MEMORY)
+        signals["speaker"] = spoken * np.float32(1 if len(question.actors) == 1 else _FIRST_OF_SEVERAL_SPEAKERS)
+    if question.side is not None:
+        signals["side"] = (column["kind"] == ASSISTANT) == (question.side == ASSISTANT)
+    if question.side == USER and not question.period:
+        first, last = layout.days
+        signals["recent"] = ((column["day"] - first) / (last + 1 - first)).astype(np.float32)
+    if question.asks_when:
+        signals["time_asked"] = column["tells_time"]
+    if question.asks_name:
+        signals["name_asked"] = column["names"]
     return Evidence(signals, shared, similar, embedded, has_code, timely)
 
 
-EXTRA = None
+def _keyword_signals(
+    corpus: Corpus, question: Question, visible: Mask
+) -> tuple[dict[str, Floats | Mask], Floats, Mask]:
+    """The signals, then `shared` and `has_code`."""
+    layout, size = corpus.layout, corpus.layout.size
+    matches = corpus.postings.find(question.terms)
+    places = layout.place[matches.row]
+    strengths = np.where(matches.exact, np.float32(1), np.float32(_KIN_WORTH)) * visible[places]
+
+    def by_term(values: Floats) -> Floats:
+        table = np.zeros(len(question.terms) * size, np.float32)
+        np.maximum.at(table, matches.term * size + places, values)
+        return table.reshape(-1, size)
+
+    has = by_term(strengths)
+    having = has.sum(axis=1)
+    rarity = np.log1p((size - having + 0.5) / (having + 0.5)) ** _RARITY_POWER
+    total = max(float(rarity.sum()), 1e-9)
+    # Between a sum, by which a long question would drown the other signals, and a mean, by which a vague one would.
+    worth = rarity / total**0.5
+    exactly, length = has == 1, layout.column["length"]
+    signals: dict[str, Floats | Mask] = {
+        "words": _summed(worth, has) / (0.75 + 0.25 * length / max(length.mean(), 1)),
+        "words_nearby": _summed(worth, _carried(layout, has)),
+    }
+    if matches.asked.any():
+        signals["answers"] = layout.shifted(_summed(worth, by_term(strengths * matches.asked)), 1)
+    has_code = exactly[[index for index, term in enumerate(question.terms) if is_code(term)]].any(axis=0)
+    return signals, _summed(rarity / total, exactly), has_code
 
 
-def _keyword_matches(corpus: Corpus, question: Question, visible: Mask) -> tuple[Floats, Floats, Floats]:
-    """For each term, its count in each row and whether the row asks about it; and the rows with two terms in a row."""
-    counts = np.zeros((len(question.terms), corpus.layout.size), np.float32)
-    asked, phrase = np.zeros_like(counts), np.zeros(corpus.layout.size, np.float32)
-    found = [corpus.occurrences(term) for term in question.terms]
-    for index, (_, rows, in_question) in enumerate(found):
-        np.add.at(counts[index], rows, np.float32(1))
-        asked[index, rows[in_question]] = 1
-    for (first, first_rows, _), (second, rows, _) in itertools.pairwise(found):
-        if len(first):
-            before = first.searchsorted(second) - 1
-            phrase[rows[(first[before] == second - 1) & (first_rows[before] == rows)]] = 1
-    return counts * visible, asked * visible, phrase * visible
+def _summed(weights: Floats, rows: Floats | Mask) -> Floats:
+    total: Floats = np.einsum("t,tp->p", weights, rows)
+    return total
 
 
-def _rarity(present: Floats) -> Floats:
-    having = present.sum(axis=1)
-    rarity: Floats = np.log1p((present.shape[1] - having + 0.5) / (having + 0.5))
-    return rarity
-
-
-def _bm25(counts: Floats, lengths: Floats, rarity: Floats) -> Floats:
-    damping = _K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))
-    return rarity @ (counts * (_K1 + 1) / (counts + damping))
-
-
-def _relative(values: Floats) -> Floats:
-    return values / max(values.max(), 1e-9)
+def _carried(layout: Layout, values: Floats) -> Floats:
+    """The best of a place's own value and what its neighbours lend it."""
+    if not layout.has_conversations:
+        return values
+    best = values.copy()
+    for by, share in _CARRY.items():
+        lent = layout.shifted(values, by)
+        lent *= share
+        np.maximum(best, lent, out=best)
+    return best
 
 
 def _standardized(cosines: Floats, embedded: Mask) -> Floats:
-    """How many standard deviations each is above its probe's mean. `cosines` is 0 where a row is not `embedded`."""
-    rows = int(embedded.sum()) + _USUAL_ROWS
-    mean = (cosines.sum(axis=1, keepdims=True) + _USUAL_ROWS * _USUAL_MEAN) / rows
-    deviations = (cosines - mean) * embedded
-    variance = (np.square(deviations).sum(axis=1, keepdims=True) + _USUAL_ROWS * _USUAL_SPREAD**2) / rows
+    """How many standard deviations each is above the mean. `cosines` is 0 where a place is not `embedded`."""
+    places = int(np.count_nonzero(embedded)) + _USUAL_PLACES
+    deviations = (cosines - (cosines.sum() + _USUAL_PLACES * _USUAL_MEAN) / places) * embedded
+    variance = (np.square(deviations).sum() + _USUAL_PLACES * _USUAL_SPREAD**2) / places
     standard: Floats = deviations / np.sqrt(variance)
     return standard
 
@@ -148,18 +146,3 @@ def _timeliness(days: Floats, period: Period | None) -> Floats:
         late, early = np.maximum(days - (last + 1), 0), np.maximum(first - days, 0)
         np.maximum(nearness, np.exp(-late / (DAYS_TO_TELL / 4) - early / 2), out=nearness, casting="same_kind")
     return nearness
-
-
-def _spoken_by(layout: Layout, question: Question) -> Floats:
-    """Of several speakers named, the first is most often the subject. A memory may be about anyone."""
-    if not question.actors:
-        return np.zeros(layout.size, np.float32)
-    spoken: Mask = (layout.column["actor"] == question.actors[0]) | (layout.column["kind"] == MEMORY)
-    return spoken * np.float32(1 if len(question.actors) == 1 else 0.4)
-
-
-def _on_side(layout: Layout, question: Question) -> Floats:
-    if question.kind is None:
-        return np.zeros(layout.size, np.float32)
-    on_side: Floats = ((layout.column["kind"] == ASSISTANT) == (question.kind == ASSISTANT)).astype(np.float32)
-    return on_side

@@ -22,7 +22,7 @@ async def similarities(sql: Sql, embedder: Embedder, query: str, memories: Seque
         return []
     query = shortened(query)
     cosines: dict[str, float] = {}
-    vector = await embedder.at_once([query], "query")
+    vector = await embedder.query(query)
     if vector is not None and embedder.key is not None:
         cosines = await memory_cosines(sql, embedder.key, vector, [memory[:3] for memory in memories])
     if missing := {body_key: text for _, _, body_key, text in memories if body_key not in cosines}:
@@ -30,7 +30,7 @@ async def similarities(sql: Sql, embedder: Embedder, query: str, memories: Seque
         likeliest = sorted(missing, key=lambda body_key: -cosines[body_key])[:_EMBEDDED_AT_ONCE]
         vectors = await embedder.at_once([missing[body_key] for body_key in likeliest], "document")
         if vector is not None and vectors is not None:
-            cosines |= zip(likeliest, (vectors @ vector[0]).tolist(), strict=True)
+            cosines |= zip(likeliest, (vectors @ vector).tolist(), strict=True)
     return [min(max((1 + cosines[body_key]) / 2, 0.0), 1.0) for _, _, body_key, _ in memories]
 
 

@@ -17,10 +17,17 @@ _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]").match
 _IS_SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]").match
 _JOINT = regex.compile(r"[-_./:@]")
 _ACCENT = regex.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
+_SENTENCE_END = regex.compile(r"(?<=[.!?؟])\s+|(?<=[。！？\n])")
+_QUESTION_MARKS = ("?", "？", "؟")
 _PARTICLE = regex.compile(vocabulary.PARTICLES)
 
 _STEMMERS = {"CYRILLIC": "russian", "GREEK": "greek", "ARABIC": "arabic", "DEVANAGARI": "hindi", "TAMIL": "tamil"}
 _LONGEST_CACHED = 32
+
+
+def sentences(text: str) -> list[tuple[str, bool]]:
+    """Each with whether it is a question."""
+    return [(piece, piece.rstrip().endswith(_QUESTION_MARKS)) for piece in _SENTENCE_END.split(text) if piece.strip()]
 
 
 def words(text: str) -> list[str]:
