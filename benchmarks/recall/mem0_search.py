@@ -4,9 +4,11 @@ import asyncio
 import os
 import secrets
 import tempfile
-from collections.abc import Callable
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.util import find_spec
 from types import SimpleNamespace
+from typing import Any
 
 from benchmarks.recall.labelled import DEPTH, Answers, LabelledSet, name_of, with_speaker
 from turnlog.models.embedder import Embedder
@@ -20,6 +22,13 @@ def missing() -> str | None:
 
 
 async def answers(chats: LabelledSet, embedder: Embedder, postgres: str) -> Answers:
+    async with opened(embedder, postgres) as memory:
+        return await asyncio.to_thread(_search, memory, chats)
+
+
+@asynccontextmanager
+async def opened(embedder: Embedder, postgres: str) -> AsyncIterator[Any]:
+    """mem0's `Memory`, in tables of its own. Call it from threads: it embeds on this event loop."""
     loop = asyncio.get_running_loop()
 
     def embed(texts: list[str], action: str = "add") -> list[list[float]]:
@@ -28,34 +37,29 @@ async def answers(chats: LabelledSet, embedder: Embedder, postgres: str) -> Answ
         assert vectors is not None
         return list(vectors.tolist())
 
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(MEM0_TELEMETRY="False", MEM0_DIR=folder)
-        return await asyncio.to_thread(_search, chats, embed, postgres)
-
-
-def _search(chats: LabelledSet, embed: Callable[..., list[list[float]]], postgres: str) -> Answers:
-    from mem0 import Memory
-
+    width = (await embedder.documents(["width"])).shape[1]
     # An approximate index would lose rows to the owner filter.
-    table = {"connection_string": postgres, "collection_name": f"mem0_{secrets.token_hex(4)}", "hnsw": False}
+    table = {"collection_name": f"mem0_{secrets.token_hex(4)}", "embedding_model_dims": width, "hnsw": False}
     unused = {"provider": "openai", "config": {"api_key": "unused"}}
-    memory = Memory.from_config(
-        {
-            "vector_store": {"provider": "pgvector", "config": table | {"embedding_model_dims": len(embed(["a"])[0])}},
-            "llm": unused,
-            "embedder": unused,
-            "history_db_path": ":memory:",
-        }
-    )
-    memory.embedding_model = SimpleNamespace(embed=lambda text, action: embed([text], action)[0], embed_batch=embed)
-    try:
-        for turn in chats.turns:
-            memory.add(with_speaker(turn), user_id=turn["ownerId"], metadata={"turn": name_of(turn)}, infer=False)
-        replies = [
-            memory.search(question["question"], filters={"user_id": question["ownerId"]}, top_k=DEPTH)
-            for question in chats.questions
-        ]
-        return [[name_of(result) for result in reply["results"]] for reply in replies]
-    finally:
-        memory.entity_store.delete_col()
-        memory.vector_store.delete_col()
+    config = {"vector_store": {"provider": "pgvector", "config": table | {"connection_string": postgres}}}
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(MEM0_TELEMETRY="False", MEM0_DIR=folder)  # read when it is imported
+        from mem0 import Memory
+
+        memory = Memory.from_config(config | {"llm": unused, "embedder": unused, "history_db_path": ":memory:"})
+        memory.embedding_model = SimpleNamespace(embed=lambda text, action: embed([text], action)[0], embed_batch=embed)
+        try:
+            yield memory
+        finally:
+            memory.entity_store.delete_col()
+            memory.vector_store.delete_col()
+
+
+def _search(memory: Any, chats: LabelledSet) -> Answers:
+    for turn in chats.turns:
+        memory.add(with_speaker(turn), user_id=turn["ownerId"], metadata={"turn": name_of(turn)}, infer=False)
+    replies = [
+        memory.search(question["question"], filters={"user_id": question["ownerId"]}, top_k=DEPTH)
+        for question in chats.questions
+    ]
+    return [[name_of(result) for result in reply["results"]] for reply in replies]
