@@ -74,6 +74,13 @@ async def test_retries_are_bounded_and_the_error_has_the_key_to_go_on_with(clien
     assert await texts(turnlog) == ["a"]
 
 
+async def test_reads_are_retried(client, network):
+    for read in (client.status, client.get_store, client.list_keys, lambda: client.context("s")):
+        network.faults = ["lose"]
+        assert await read() is not None
+    assert len(network.requests) == 8
+
+
 async def test_retry_after(client, network, pauses):
     soon = format_datetime(datetime.now(UTC) + timedelta(seconds=29), usegmt=True)
     network.faults = [httpx.Response(503, headers={"retry-after": after}) for after in ("7", soon, "nonsense")]

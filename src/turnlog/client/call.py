@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 import tenacity
 
-from turnlog.client.idempotency import deletes_by_id, make_repeatable
+from turnlog.client.idempotency import deletes_by_id, make_repeatable, only_reads
 from turnlog.client.replies import read_reply
 from turnlog.client.requests import write_request
 from turnlog.errors import NotFound, Overloaded, TurnlogError, Unavailable
@@ -71,7 +71,7 @@ class Call:
 
     def _failed(self, error: TurnlogError) -> TurnlogError:
         """Once a write may have landed, no later refusal can mean that nothing was done."""
-        if self._operation.access == "read" or not self._may_have_landed:
+        if only_reads(self._operation) or not self._may_have_landed:
             return error
         unknown = "The outcome is unknown"
         failure = Unavailable(error.detail if unknown in error.detail else f"{error.detail} {unknown}.")

@@ -18,7 +18,11 @@ def make_repeatable(operation: Operation[..., Any], request: Any) -> bool:
     if hasattr(request, "idempotency_key"):
         request.idempotency_key = request.idempotency_key or uuid4().hex
         return True
-    return operation.access == "read" or operation.method == "PUT" or deletes_by_id(operation)
+    return only_reads(operation) or operation.method == "PUT" or deletes_by_id(operation)
+
+
+def only_reads(operation: Operation[..., Any]) -> bool:
+    return operation.access == "read" or operation.method == "GET"  # an admin reads too
 
 
 def deletes_by_id(operation: Operation[..., Any]) -> bool:
