@@ -9,6 +9,7 @@ from turnlog.database import Database
 from turnlog.errors import Overloaded, Unavailable
 from turnlog.events.event import now
 from turnlog.events.keys import hashed, store_key
+from turnlog.processors.vigil import Vigil
 from turnlog.producers.kestra.table import Table
 from turnlog.service.kestra.sync import Sync
 from turnlog.service.supervision import alongside
@@ -74,7 +75,7 @@ class KestraBridge:
             logger.info("Capturing saves to %s, and taking over the rows that it has.", self.table.name)
 
     async def _keep_in_step(self) -> None:
-        await self._pipeline.ready.wait()
+        await self._pipeline.part(Vigil).wait()
         ends = await self._pipeline.log.ends()
         await self._pipeline.watermark.reach_all(ends)
         async with alongside(self._watch_log(ends)):

@@ -8,6 +8,7 @@ from turnlog import limits
 from turnlog.errors import Invalid, TooLarge, Unavailable
 from turnlog.events.event import now
 from turnlog.events.keys import session_stream
+from turnlog.processors.vigil import Vigil
 from turnlog.producers.kestra.history import WIDEST_ROW, History, Version, row_window
 from turnlog.producers.kestra.messages import came_from_kestra, read_messages, write_messages
 from turnlog.producers.kestra.table import Expiry, Memory, Notes, Save, Table
@@ -144,7 +145,15 @@ class Sync:
         return True
 
     async def _window(self, stream: str, memory_id: str, limit: int) -> tuple[str, list[TurnEvent]]:
-        """The session's revision, and the turns for its row."""
+        """The session's revision, and the turns for its row. Projections that went back in time must not cut a row."""
+        vigil = self._pipeline.part(Vigil)
+        while True:
+            holds = await vigil.readable()
+            window = await self._read_window(stream, memory_id, limit)
+            if await vigil.readable() == holds:
+                return window
+
+    async def _read_window(self, stream: str, memory_id: str, limit: int) -> tuple[str, list[TurnEvent]]:
         async with self._pipeline.db.snapshot() as sql:
             session = await reads.read_session(sql, stream)
             if session is None:
