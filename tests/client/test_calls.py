@@ -9,7 +9,8 @@ from turnlog.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge, Una
 
 
 def test_the_clients_have_the_in_process_methods():
-    methods = {name for name in dir(Turnlog) if not name.startswith("_")} - {"open", "execute"}
+    in_process_only = {"open", "execute", "tail"}
+    methods = {name for name in dir(Turnlog) if not name.startswith("_")} - in_process_only
     assert {"append", "context", "recall", "run", "store", "wait_until_idle"} <= methods
     assert methods <= set(dir(Client)) & set(dir(AsyncClient))
 
