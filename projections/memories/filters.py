@@ -1,6 +1,7 @@
 """Turns a filter into a condition on `turnlog.resolved_memories AS memory`."""
 
 from collections.abc import Iterator
+from datetime import UTC
 
 import msgspec
 
@@ -100,8 +101,8 @@ def _times(wanted: TimeFilter, argument: Arguments) -> str:
     parts = []
     for operator, _ in _operators("createdAt", wanted):
         moment = getattr(wanted, operator)
-        zoned = "::timestamptz" if moment.tzinfo else "::timestamp AT TIME ZONE 'UTC'"
-        parts.append(f"memory.created_at {_COMPARISONS[operator]} ({argument(moment)}{zoned})")
+        seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()  # the driver fails at the calendar's ends
+        parts.append(f"memory.created_at {_COMPARISONS[operator]} to_timestamp({argument(seconds)})")
     return " AND ".join(parts)
 
 

@@ -94,13 +94,14 @@ async def test_placing_sessions_and_memories(deployment, turnlog):
     for refusal, place in ((Conflict, work), (NotFound, "nothing")):
         for attempt in (
             say(turnlog, "new", "Hello.", namespace_id=place),
-            turnlog.create_memories([new("c", namespace_id=place)]),
             turnlog.upsert_memory("b", "x", owner_id="ana", namespace_id=place),
             turnlog.update_memory("b", namespace_id=place),
             turnlog.move_memories(["b"], place),
         ):
             with pytest.raises(refusal):
                 await attempt
+        mixed = await turnlog.create_memories([new("c", namespace_id=place), new("d")], overwrite=True)
+        assert (mixed.created, [error.status for error in mixed.errors]) == (["d"], [refusal.status])
     with pytest.raises(Invalid):
         await turnlog.create_memories([new("c", namespace_id=home, namespace="label")])
     await turnlog.upsert_memory("a", "Still here.", owner_id="ana", namespace_id=work)

@@ -62,3 +62,7 @@ class MemoryFilter(Request):
     created_at: TimeFilter | None = None
     attributes: Annotated[dict[str, AttributeFilter], Meta(max_length=50)] | None = None
     op: Annotated[str, Meta(max_length=32, description="ALL or ANY, in any letter case.")] = "ALL"
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(getattr(self, name) for name in self.__struct_fields__ if name != "op")

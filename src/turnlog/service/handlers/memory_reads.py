@@ -27,7 +27,6 @@ from turnlog.wire.memories import (
     SearchMemories,
     SourcePage,
 )
-from turnlog.wire.memory_filter import MemoryFilter
 
 # Of a memory that has no vector yet, this much is compared with a query.
 _COMPARED_CHARACTERS = 4000
@@ -41,7 +40,7 @@ async def get_memory(pipeline: Pipeline, store: Store, request: MemoryAddress) -
 @handles(MemoryOperations.search_memories)
 async def search_memories(pipeline: Pipeline, store: Store, request: SearchMemories) -> MemoryPage:
     # A client that lost its owner on the way must not get everyone's memories.
-    if request.filter and request.filter == MemoryFilter(op=request.filter.op):
+    if request.filter and request.filter.is_empty:
         raise Invalid("`filter` has no condition. Leave it out to search the whole store.")
     if request.sort_order and not request.sort_by:
         raise Invalid("`sortOrder` needs `sortBy`.")

@@ -16,7 +16,6 @@ from turnlog.service.memories.checking import check_one_place, checked_attribute
 from turnlog.service.memories.idempotency import items_of
 from turnlog.service.memories.showing import show_one
 from turnlog.service.memories.writing import Writer
-from turnlog.service.placement import check_placement
 from turnlog.service.registry import handles
 from turnlog.wire.memories import (
     CreatedMemories,
@@ -39,8 +38,6 @@ from turnlog.wire.memories import (
 @handles(MemoryOperations.create_memories)
 async def create_memories(pipeline: Pipeline, store: Store, request: CreateMemories) -> CreatedMemories:
     drafts = [_draft(store, memory) for memory in request.memories]
-    for namespace_id in {memory.namespace_id for memory in request.memories if memory.namespace_id}:
-        await check_placement(pipeline, store, namespace_id)
     items = await items_of(pipeline, store, request.idempotency_key, request, len(drafts))
     for draft, item in zip(drafts, items, strict=True):
         draft.body.memory_id = draft.body.memory_id or item.new_id
@@ -53,10 +50,9 @@ async def create_memories(pipeline: Pipeline, store: Store, request: CreateMemor
 
 @handles(MemoryOperations.upsert_memory)
 async def upsert_memory(pipeline: Pipeline, store: Store, request: UpsertMemory) -> UpsertedMemory:
-    draft, writer = _draft(store, request), await Writer.of(pipeline, store, [request.memory_id])
-    await writer.check_move(request.memory_id, request.namespace_id)
+    draft = _draft(store, request)
     (item,) = await items_of(pipeline, store, request.idempotency_key, request, 1)
-    written = await writer.put(draft, item, request.expected_revision)
+    written = await Writer(pipeline, store).put(draft, item, request.expected_revision)
     return UpsertedMemory(request.memory_id, written.created, written.revision)
 
 
@@ -71,14 +67,12 @@ async def update_memory(pipeline: Pipeline, store: Store, request: UpdateMemory)
         changes["memory_type"] = checked_type(store, request.memory_type)
     if request.session_id == "":
         changes["session_id"] = None
-    writer = await Writer.of(pipeline, store, [request.memory_id])
-    await writer.check_move(request.memory_id, request.namespace_id)
     (item,) = await items_of(pipeline, store, request.idempotency_key, request, 1)
 
     def revise(old: StoredMemory) -> Draft:
         return _placed(_revised(store, old, changes), request.namespace_id, request.namespace)
 
-    await writer.change(request.memory_id, revise, item, request.expected_revision)
+    await Writer(pipeline, store).change(request.memory_id, revise, item, request.expected_revision)
     return await show_one(pipeline.db, store, request.memory_id)
 
 
@@ -108,11 +102,10 @@ async def update_memory_fields(pipeline: Pipeline, store: Store, request: Update
 async def move_memories(pipeline: Pipeline, store: Store, request: MoveMemories) -> MovedMemories:
     if bool(request.namespace_id) == bool(request.namespace):
         raise Invalid("Give either `namespaceId` or the label `namespace`.")
-    if request.namespace_id:
-        await check_placement(pipeline, store, request.namespace_id)
     memory_ids = list(dict.fromkeys(request.memory_ids))
-    items = await items_of(pipeline, store, request.idempotency_key, request, len(memory_ids))
     writer = await Writer.of(pipeline, store, memory_ids)
+    await writer.check_move(None, request.namespace_id)
+    items = await items_of(pipeline, store, request.idempotency_key, request, len(memory_ids))
 
     def revise(old: StoredMemory) -> Draft:
         return _placed(_revised(store, old, {}), request.namespace_id, request.namespace)

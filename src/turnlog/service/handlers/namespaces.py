@@ -68,9 +68,12 @@ async def get_namespace(pipeline: Pipeline, store: Store, request: NamespaceAddr
 @handles(NamespaceOperations.list_namespaces)
 async def list_namespaces(pipeline: Pipeline, store: Store, request: ListNamespaces) -> NamespacePage:
     if request.parent_id:
+        if request.scope or request.owner_id:
+            raise Invalid("`scope` and `ownerId` choose among roots, and cannot go with `parentId`.")
         await _find(pipeline, store, request.parent_id)
     shared = paging.choose("scope", request.scope, _SCOPES) == "SHARED" if request.scope else None
-    which = (request.parent_id, request.owner_id and owner_key(store.id, request.owner_id), shared)
+    owner = owner_key(store.id, request.owner_id) if request.owner_id and not shared else None
+    which = (request.parent_id, owner, shared)
     sort_by = paging.choose("sortBy", request.sort_by, reads.SORTS)
     query = (store.key, which, sort_by, paging.descending(request.sort_order, default=False))
     key = tuple[datetime, str] if sort_by.endswith("At") else tuple[str, str]

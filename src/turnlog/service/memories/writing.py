@@ -34,6 +34,8 @@ class Writer:
     def __init__(self, pipeline: Pipeline, store: Store) -> None:
         self._pipeline, self._store = pipeline, store
         self._found: dict[str, StoredMemory | None] = {}
+        self._open_namespaces: set[str] = set()
+        self._checking = asyncio.Lock()
 
     @classmethod
     async def of(cls, pipeline: Pipeline, store: Store, memory_ids: list[str]) -> "Writer":
@@ -51,11 +53,13 @@ class Writer:
             await self._load([memory_id])
         return self._found[memory_id]
 
-    async def check_move(self, memory_id: str, namespace_id: str | None) -> None:
+    async def check_move(self, old: StoredMemory | None, namespace_id: str | None) -> None:
         """A memory that is in an archived namespace already may still be written."""
-        old = await self._find(memory_id)
         if namespace_id and (old is None or old.namespace != namespace_id):
-            await check_placement(self._pipeline, self._store, namespace_id)
+            async with self._checking:  # one look serves all the items of a request
+                if namespace_id not in self._open_namespaces:
+                    await check_placement(self._pipeline, self._store, namespace_id)
+                    self._open_namespaces.add(namespace_id)
 
     async def put(
         self, draft: Draft, item: Item, expected: str | None = None, *, must_be_new: bool = False, anew: bool = False
@@ -68,6 +72,7 @@ class Writer:
             if must_be_new:
                 raise _exists(memory_id)
             return await self.change(memory_id, lambda _: draft, item, expected, anew=anew)
+        await self.check_move(old, draft.namespace_id)
         terms = {"key": item.key, "previous": _previous(expected), "must_be_new": must_be_new, "anew": anew}
         event = memories.written(self._store, draft, **terms)
         _, outcome = await self._pipeline.write(event)
@@ -85,8 +90,10 @@ class Writer:
         while old := await self._find(memory_id):  # until no other write has come between the read and this one
             if (shown := old.screened(exclusions_of(self._store))) is None:
                 break
+            draft = revise(shown)
+            await self.check_move(old, draft.namespace_id)
             # A caller that stops waiting must not leave some of a fact's copies as they were.
-            written = await asyncio.shield(self._rewrite(old, revise(shown), expected, key=item.key, anew=anew))
+            written = await asyncio.shield(self._rewrite(old, draft, expected, key=item.key, anew=anew))
             if written:
                 return written
             self._found.pop(memory_id, None)
