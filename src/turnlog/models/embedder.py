@@ -102,15 +102,16 @@ class Embedder:
             self._queries.popitem(last=False)
         return vector
 
-    def baseline(self, vector: Vectors) -> float:
-        """The cosine that `vector` has with unrelated text in its language.
+    def baseline(self, vector: Vectors) -> tuple[float, bool]:
+        """The cosine that `vector` has with unrelated text in its language, and whether the model knows that language.
 
         It is near 0 for some models and 0.7 for others, and higher in a language that the model does not know.
         """
         assert self._unrelated is not None
         cosines = self._unrelated @ vector
         usual, in_language = float(cosines[:_ENGLISH].mean()), float(cosines.reshape(-1, 2).min(axis=1).max())
-        return min(in_language if in_language > usual + _CHANCE * (1 - usual) else usual, 0.95)
+        is_known = in_language <= usual + _CHANCE * (1 - usual)
+        return min(usual if is_known else in_language, 0.95), is_known
 
     def _load(self, rest: float) -> "asyncio.Task[None]":
         if self._loading is None:

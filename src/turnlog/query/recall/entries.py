@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from turnlog.query.recall.postings import Packed, posting
 from turnlog.query.recall.terms import sentences, terms_of, words
+from turnlog.query.recall.vocabulary import PLEASANTRIES
 
 USER, ASSISTANT, MEMORY = range(3)
 
@@ -24,7 +25,7 @@ ROW = np.dtype(
         ("day", "f8"),
         ("kind", "i1"),
         ("actor", "i8"),
-        ("length", "f4"),
+        ("substance", "f4"),
         ("asks", "?"),
         ("tells_time", "?"),
         ("names", "f4"),
@@ -40,7 +41,8 @@ _TIME = re.compile(
 )
 # A capital inside a sentence, a number or a quotation.
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]|\d+|\"")
-_MOST_NAMES = 5
+_MOST_NAMES, _MOST_TERMS = 5, 8
+_PLEASANTRIES = frozenset(term for word in PLEASANTRIES for term in terms_of(word))
 
 
 class Entry(NamedTuple):
@@ -78,5 +80,7 @@ def analyse(entries: Sequence[Entry]) -> Analysed:
         postings += (posting(term, row, asked) for term, asked in only_asked.items())
         day = said_at.timestamp() / 86400 + _EPOCH_DAY
         tells_time, names = _TIME.search(text) is not None, math.log1p(min(len(_NAME.findall(text)), _MOST_NAMES))
-        rows.append((group, seq, key, source, wording, day, kind, actor, len(only_asked), asks, tells_time, names))
+        stated = sum(not asked and term not in _PLEASANTRIES for term, asked in only_asked.items())
+        substance = math.log1p(min(stated, _MOST_TERMS))
+        rows.append((group, seq, key, source, wording, day, kind, actor, substance, asks, tells_time, names))
     return Analysed(np.array(rows, ROW), np.sort(np.array(postings, np.int64)))

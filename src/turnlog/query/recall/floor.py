@@ -16,7 +16,8 @@ _WEAK = 0.13
 _BAR_RISE, _HIGHEST_BAR = 0.04, 0.4
 # A question about a person is more likely to have its answer here than one about the world.
 _PERSONAL_ALLOWANCE = 0.12
-_MOST_TERMS = 0.5
+_MOST_TERMS, _SOME_TERMS = 0.5, 0.2
+_OF_THE_STRONGEST = 0.3
 _TIMELY = 0.3
 # In score, which is a log of odds.
 _BEHIND_THE_BEST = 7.0
@@ -25,16 +26,22 @@ _BEHIND_THE_BEST = 7.0
 def relevant(layout: Layout, question: Question, evidence: Evidence, scores: Floats) -> Mask:
     """Nothing, unless some place is a clear match. Then also the weak matches, and the turns around the clear ones."""
     strength = evidence.similar + _TERMS_WORTH * evidence.shared
-    bar = min(_WEAK + _BAR_RISE * math.log(layout.size), _HIGHEST_BAR) - _PERSONAL_ALLOWANCE * question.is_personal
     has_terms, timely = evidence.shared > 0, evidence.timely > _TIMELY
-    clear = (strength >= max(bar, _WEAK)) | (evidence.shared >= _MOST_TERMS) | evidence.has_code
-    clear |= has_terms & ~evidence.embedded
+    clear = evidence.has_code | (evidence.shared >= _MOST_TERMS)
+    if question.is_code:  # to a model, all codes are alike
+        return evidence.has_code if evidence.has_code.any() else clear
+    bar = min(_WEAK + _BAR_RISE * math.log(layout.size), _HIGHEST_BAR) - _PERSONAL_ALLOWANCE * question.is_personal
+    clear |= (strength >= max(bar, _WEAK)) | (has_terms & ~evidence.embedded)
+    if not evidence.language_is_known:
+        clear |= evidence.shared >= _SOME_TERMS
     # "What is the weather today?" is not a question about today's turns.
     if question.period and (not question.period.relative or question.is_personal or not question.terms):
         clear |= timely
     if not clear.any():
         return clear
-    kept: Mask = clear | has_terms | timely | (strength >= _WEAK)
+    weak = timely | (strength >= max(_WEAK, _OF_THE_STRONGEST * strength.max()))
     for by in (-1, 1, 2) if layout.has_conversations else ():
-        kept |= layout.shifted(clear.astype(np.float32), by) > 0
+        weak |= layout.shifted(clear.astype(np.float32), by) > 0
+    # A bare question or a "thanks" tells the reader nothing, unless it is the very thing asked about.
+    kept: Mask = clear | has_terms | (weak & (layout.column["substance"] > 0))
     return kept & (scores >= scores[kept].max() - _BEHIND_THE_BEST)

@@ -8,12 +8,13 @@ from datetime import date
 from turnlog.query.recall.entries import ASSISTANT, USER
 from turnlog.query.recall.layout import Layout
 from turnlog.query.recall.periods import Period, find_period
-from turnlog.query.recall.terms import terms_of, topic_words
+from turnlog.query.recall.terms import is_code, terms_of, topic_words, words
 from turnlog.query.recall.vocabulary import ASKING_WORDS, STOP_WORDS
 
 # Of a longer query, the two ends are read: a request stands before or after what was pasted.
 QUERY_CHARACTERS = 1000
 _TERMS = 48
+_LOOKUP_WORDS = 3
 # Things are told some time after they happen.
 DAYS_TO_TELL = 30
 
@@ -43,6 +44,7 @@ class Question:
     """`text` is what to embed, and `terms` what to look up.
 
     `actors` are the speakers that it names, in order, and `side` the side of the chat that it asks about.
+    A lookup is a few keywords and no sentence.
     """
 
     text: str
@@ -52,6 +54,11 @@ class Question:
     period: Period | None
     asks_when: bool
     asks_name: bool
+    is_lookup: bool
+
+    @property
+    def is_code(self) -> bool:
+        return self.is_lookup and " " not in self.text.strip() and any(map(is_code, self.terms))
 
     @property
     def is_personal(self) -> bool:
@@ -81,7 +88,9 @@ def read_question(query: str, layout: Layout, actors: Mapping[str, int], today: 
     if len(terms) > _TERMS:
         terms = terms[: _TERMS // 2] + terms[-_TERMS // 2 :]
     side = None if named else _side(query)
-    return Question(text, terms, named, side, period, bool(_ASKS_WHEN.search(query)), bool(_ASKS_NAME.search(query)))
+    is_lookup = len(topic) <= _LOOKUP_WORDS and topic == words(query)
+    asks = bool(_ASKS_WHEN.search(query)), bool(_ASKS_NAME.search(query))
+    return Question(text, terms, named, side, period, *asks, is_lookup)
 
 
 def shortened(query: str) -> str:

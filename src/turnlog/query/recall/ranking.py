@@ -13,8 +13,9 @@ from turnlog.query.recall.question import Question
 from turnlog.query.recall.signals import Evidence, Meaning, gather
 from turnlog.query.recall.weights import WEIGHTS
 
-# Not fitted: whoever asks with an exact code wants the places that have it before those around them.
-_CODE_WORTH = 4
+# Not fitted: whoever looks up a code or some keywords wants the places that have them before those around them.
+_EXACT_WORTH = 4
+_ALL_TERMS = 0.999
 # The score that is reported as 0.5, and how fast it moves from there.
 _EVEN_SCORE, _SCORE_SCALE = 8, 4
 _FACTS_OF_A_TURN = 16
@@ -32,7 +33,7 @@ class Hit(NamedTuple):
 def rank(corpus: Corpus, question: Question, meaning: Meaning | None, visible: Mask, limit: int) -> list[Hit]:
     layout = corpus.layout
     evidence = gather(corpus, question, meaning, visible)
-    scores = _scores(evidence)
+    scores = _scores(question, evidence)
     places = list(_best(layout, scores, relevant(layout, question, evidence, scores) & visible, limit))
     reported = (1 + np.tanh((scores[places] - _EVEN_SCORE) / (2 * _SCORE_SCALE), dtype=np.float64)) / 2
     groups, seqs = layout.column["group"][places].tolist(), layout.column["seq"][places].tolist()
@@ -40,9 +41,10 @@ def rank(corpus: Corpus, question: Question, meaning: Meaning | None, visible: M
     return list(map(Hit, reported.round(4).tolist(), groups, seqs, facts))
 
 
-def _scores(evidence: Evidence) -> Floats:
+def _scores(question: Question, evidence: Evidence) -> Floats:
     """Logs of odds, up to a constant."""
-    scores: Floats = evidence.has_code * np.float32(_CODE_WORTH)
+    exact = evidence.has_code | (evidence.shared > _ALL_TERMS) if question.is_lookup else evidence.has_code
+    scores: Floats = exact * np.float32(_EXACT_WORTH)
     for name, values in evidence.signals.items():
         scores += values * np.float32(WEIGHTS[name])
     return scores

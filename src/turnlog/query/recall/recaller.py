@@ -92,7 +92,7 @@ class Recaller:
     async def understand(self, index: OwnerIndex, query: str) -> tuple[Question, Meaning | None]:
         question = read_question(query, index.corpus.layout, index.actors, now().date())
         vector = await self._embedder.query(question.text) if question.terms else None
-        return question, None if vector is None else Meaning(vector, self._embedder.baseline(vector))
+        return question, None if vector is None else Meaning(vector, *self._embedder.baseline(vector))
 
     async def index(self, store: Store, scope: Scope) -> OwnerIndex | None:
         """Up to date. None if the owner has nothing."""

@@ -17,10 +17,12 @@ from turnlog.query.recall.terms import is_code
 _CARRY = {1: 0.9, 2: 0.8, 3: 0.5, 4: 0.5, -1: 0.7, -2: 0.6}
 _KIN_WORTH = 0.7
 _RARITY_POWER = 1.3
+_HALF_SATURATING_TURNS = 1.2
 # What cosines look like before an owner has enough places to tell, and how many places that belief is worth.
 _USUAL_MEAN, _USUAL_SPREAD, _USUAL_PLACES = 0.1, 0.1, 10
 # A place without a vector is taken to be as close in meaning as it is in words: this close, if it has them all.
 _CLOSENESS_OF_ALL_TERMS = 4
+_TRUST_IN_ANOTHER_LANGUAGE = 0.4
 _FIRST_OF_SEVERAL_SPEAKERS = 0.4
 _OPENING_TURNS = 30
 
@@ -30,6 +32,7 @@ class Meaning(NamedTuple):
 
     vector: Vectors
     baseline: float
+    language_is_known: bool
 
 
 class Evidence(NamedTuple):
@@ -43,6 +46,7 @@ class Evidence(NamedTuple):
     shared: Floats
     similar: Floats
     embedded: Mask
+    language_is_known: bool
     has_code: Mask
     timely: Floats
 
@@ -56,13 +60,14 @@ def gather(corpus: Corpus, question: Question, meaning: Meaning | None, visible:
     if meaning and (found := corpus.cosines(meaning.vector)):
         embedded = found[1] & visible
         similar = (found[0] - meaning.baseline) * (embedded / np.float32(1 - meaning.baseline))
-        closeness = np.where(embedded, _standardized(similar, embedded), closeness)
+        trust = embedded * np.float32(1 if meaning.language_is_known else _TRUST_IN_ANOTHER_LANGUAGE)
+        closeness += trust * (_standardized(similar, embedded) - closeness)
     timely = _timeliness(column["day"], question.period) * visible
     signals |= {
         "meaning": closeness,
         "meaning_nearby": _carried(layout, np.maximum(closeness, 0)),
         "meaning_in_session": layout.best_in_group(closeness),
-        "date": timely,
+        "substance": column["substance"],
         "asks": column["asks"],
         "names": column["names"],
         "position": np.log1p(np.minimum(layout.position, _OPENING_TURNS), dtype=np.float32),
@@ -71,16 +76,20 @@ def gather(corpus: Corpus, question: Question, meaning: Meaning | None, visible:
         # Of several speakers named, the first is most often the subject. A memory may be about anyone.
         spoken = (column["actor"] == question.actors[0]) | (column["kind"] == MEMORY)
         signals["speaker"] = spoken * np.float32(1 if len(question.actors) == 1 else _FIRST_OF_SEVERAL_SPEAKERS)
+    else:
+        signals["meaning_alone"] = closeness
     if question.side is not None:
         signals["side"] = (column["kind"] == ASSISTANT) == (question.side == ASSISTANT)
-    if question.side == USER and not question.period:
+    if question.period:
+        signals |= {"date": timely, "date_told": timely * column["tells_time"]}
+    elif question.side == USER:
         first, last = layout.days
         signals["recent"] = ((column["day"] - first) / (last + 1 - first)).astype(np.float32)
     if question.asks_when:
         signals["time_asked"] = column["tells_time"]
     if question.asks_name:
         signals["name_asked"] = column["names"]
-    return Evidence(signals, shared, similar, embedded, has_code, timely)
+    return Evidence(signals, shared, similar, embedded, not meaning or meaning.language_is_known, has_code, timely)
 
 
 def _keyword_signals(
@@ -98,20 +107,33 @@ def _keyword_signals(
         return table.reshape(-1, size)
 
     has = by_term(strengths)
-    having = has.sum(axis=1)
-    rarity = np.log1p((size - having + 0.5) / (having + 0.5)) ** _RARITY_POWER
-    total = max(float(rarity.sum()), 1e-9)
-    # Between a sum, by which a long question would drown the other signals, and a mean, by which a vague one would.
-    worth = rarity / total**0.5
-    exactly, length = has == 1, layout.column["length"]
+    rarity = _rarity(has) ** _RARITY_POWER
+    worth = _tempered(rarity)
     signals: dict[str, Floats | Mask] = {
-        "words": _summed(worth, has) / (0.75 + 0.25 * length / max(length.mean(), 1)),
+        "words": _summed(worth, by_term(strengths * ~matches.asked)),
         "words_nearby": _summed(worth, _carried(layout, has)),
     }
     if matches.asked.any():
         signals["answers"] = layout.shifted(_summed(worth, by_term(strengths * matches.asked)), 1)
+    counts = np.add.reduceat(has, layout.starts, axis=1) if layout.has_conversations else has
+    saturated = counts / (counts + _HALF_SATURATING_TURNS)
+    signals["words_in_session"] = _summed(_tempered(_rarity(np.minimum(counts, 1))), saturated)[layout.group]
+    exactly = has == 1
     has_code = exactly[[index for index, term in enumerate(question.terms) if is_code(term)]].any(axis=0)
-    return signals, _summed(rarity / total, exactly), has_code
+    return signals, _summed(rarity / rarity.sum(), exactly), has_code
+
+
+def _rarity(has: Floats) -> Floats:
+    """BM25's inverse document frequency of each row's term."""
+    having = has.sum(axis=1)
+    rarity: Floats = np.log1p((has.shape[1] - having + 0.5) / (having + 0.5))
+    return rarity
+
+
+def _tempered(rarity: Floats) -> Floats:
+    """Between a sum, by which a long question would drown the other signals, and a mean, by which a vague one would."""
+    tempered: Floats = rarity / np.sqrt(rarity.sum())
+    return tempered
 
 
 def _summed(weights: Floats, rows: Floats | Mask) -> Floats:

@@ -28,12 +28,14 @@ PLEASANTRIES = _words("""
 # Stop words of other languages, without accents. A list applies to a query that has more of its words than of any
 # other's, as "son", "die" and "pour" mean something in English.
 FOREIGN_STOP_WORDS = (
-    _words("""el la los las un una unos unas de del al a en y o que cual cuales quien cuando donde como cuanto cuanta por
-        para con sin es son soy era fue esta estoy estan mi mis tu tus su sus me te se lo le yo no he ha hay tengo"""),
+    _words("""el la los las un una unos unas de del al a en y o que cual cuales quien cuando donde como cuanto cuanta
+        por para con sin es son soy era fue esta estoy estan mi mis tu tus su sus me te se lo le yo no he ha hay
+        tengo"""),
     _words("""le la les l un une des de du d au aux a en et ou que qu quel quelle quels qui quoi quand comment combien
         pour par avec sur dans est sont suis ai mon ma mes ton ta tes son sa ses je j tu il elle ce c ne pas se me"""),
     _words("""der die das den dem des ein eine einen einem einer und oder was wer wann wo wie warum welche welcher
-        welches ist sind bin war habe hat ich du er sie es wir mein meine meinen meiner mir mich zu von mit fur im in"""),
+        welches ist sind bin war habe hat ich du er sie es wir mein meine meinen meiner mir mich zu von mit fur
+        im in"""),
     _words("""o a os as um uma de do da dos das em no na e ou que qual quem quando onde como quanto por para com sao
         sou foi esta meu minha meus minhas eu se me nao tenho"""),
     _words("""il lo la i gli le un una di del della a al in nel e o che quale qual chi quando dove come quanto per con
@@ -47,13 +49,13 @@ PARTICLES = "什么|哪里|怎么|时候|一下|です|ます|[的了吗呢吧�
 
 # What a stemmer cannot know: each base form, then its irregular forms.
 _IRREGULAR = """
-    begin began begun, break broke broken, bring brought, build built, buy bought, catch caught, child children kid kids,
-    choose chose chosen, come came, draw drew drawn, drink drank, drive drove driven, eat ate eaten, fall fell fallen,
-    feel felt, fight fought, find found, fly flew flown, foot feet, forget forgot forgotten, get got gotten,
+    begin began begun, break broke broken, bring brought, build built, buy bought, catch caught, come came,
+    choose chose chosen, draw drew drawn, drink drank, drive drove driven, eat ate eaten, fall fell fallen, feel felt,
+    find found, fly flew flown, foot feet, forget forgot forgotten, get got gotten, child children kid kids,
     give gave given, go went gone, grow grew grown, hear heard, hold held, keep kept, lose lost, make made, man men,
     meet met, pay paid, person people, ride rode ridden, run ran, say said, see saw seen, sell sold, send sent,
     sing sang sung, sleep slept, speak spoke spoken, spend spent, steal stole stolen, swim swam, take took taken,
     teach taught, tell told, think thought, throw threw thrown, tooth teeth, wear wore worn, win won, woman women,
-    write wrote written, mother mom mum, father dad, favorite favourite fave fav
+    fight fought, write wrote written, mother mom mum, father dad, favorite favourite fave fav
 """
 BASE_FORMS = {form: forms[0] for group in _IRREGULAR.split(",") if (forms := group.split()) for form in forms[1:]}
