@@ -72,5 +72,6 @@ CREATE TABLE turnlog.view_changes (
 CREATE INDEX ON turnlog.view_changes (due_at);
 
 -- For views grouped by session. The expression is the one in groups.py.
-CREATE INDEX ON turnlog.memories (left(encode(sha256(decode(replace(session_id, '\', '\\'), 'escape')), 'hex'), 32))
+CREATE INDEX ON turnlog.memories
+    (left(encode(sha256(decode(replace(session_id, '\', '\\'), 'escape')), 'hex'), 32) COLLATE "C")
 WHERE session_id IS NOT NULL;

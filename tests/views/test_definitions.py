@@ -113,6 +113,23 @@ async def test_bad_requests_name_their_cause(turnlog, http):
     assert [view.definition_version for view in (await turnlog.list_views()).items] == [1]
 
 
+async def test_no_filter_that_is_accepted_stops_the_review(turnlog, http):
+    await remember(turnlog, "ana", "Tea.")
+    for odd in (
+        {"createdAt": {"gt": "0001-01-01T00:00:00+05:00"}},
+        {"createdAt": {"lt": "9999-12-31T23:59:59-05:00"}},
+        {"createdAt": {"gte": "2020-01-01T00:00:00"}},
+        {"attributes": {"a'\0": {"number": 1e308}, "": {"list": [2**70, "\0"]}}},
+        {"topics": {"all": ["turnlog.memories $1 {}"]}, "namespace": {"ne": "x"}, "op": "any"},
+        {},
+    ):
+        definition = DEFINITION | {"filter": odd, "refreshPolicy": CONTINUOUS, "timeWindowSeconds": 3 * 10**9}
+        created = await http.post("/summary-views", json=definition)
+        assert created.status_code == 201, created.text
+    await idle(turnlog)
+    assert (await turnlog.failures()).work == []
+
+
 async def test_the_view_commands(deployment, turnlog):
     await remember(turnlog, "ana", "I keep an okapi.")
     code, out, err = await deployment.command("view", "create", "profile")

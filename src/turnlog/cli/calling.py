@@ -7,6 +7,7 @@ from turnlog.cli.options import Command, server_options, store_option
 
 if TYPE_CHECKING:
     from turnlog.service.turnlog import Turnlog
+    from turnlog.wire.base import Request
     from turnlog.wire.operation import Operation
 
 
@@ -30,7 +31,7 @@ def send(operation: "Operation[..., Any]", fields: dict[str, Any], options: dict
     """`fields` are named as in the HTTP API, and checked before connecting."""
     from turnlog.wire import codec
 
-    request = codec.checked(fields, operation.request)
+    request: Request = codec.checked(fields, operation.request)
     show(lambda turnlog: turnlog.execute(operation, request), options)
 
 

@@ -30,7 +30,7 @@ async def briefing_for(sql: Sql, store: Store, request: GetContext, owner_id: st
     }
     if view is None or "ownerId" not in view.definition.group_by:
         return None
-    scope = {key: value for key in view.definition.group_by if (value := known.get(key))}
+    scope = {key: given for key in view.definition.group_by if (given := known.get(key))}
     if len(scope) < len(view.definition.group_by):
         return None
     briefing = await read_briefing(sql, GroupId.of_scope(store.id, scope).stream(view.stream))

@@ -43,7 +43,7 @@ def create(**options: Any) -> None:
     from turnlog.wire import codec
     from turnlog.wire.stores import StoreChanges
 
-    request = codec.checked(_take_settings(options), StoreChanges)
+    request: StoreChanges = codec.checked(_take_settings(options), StoreChanges)
 
     async def make(turnlog: Turnlog) -> object:
         try:
