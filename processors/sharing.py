@@ -32,9 +32,9 @@ class Sharing:
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._follower.run())
             tasks.create_task(self._stay_in_group())
             tasks.create_task(self._cover_for_others())
+            await self._follower.run()
 
     async def _stay_in_group(self) -> None:
         last_outage = None

@@ -1,6 +1,7 @@
 """All that a worker does."""
 
 import asyncio
+import logging
 import time
 from contextlib import suppress
 
@@ -9,8 +10,11 @@ from turnlog.processors.background import run_jobs
 from turnlog.processors.custom.supervisor import run_custom_projections
 from turnlog.processors.follower import Follower
 from turnlog.processors.pipeline import Pipeline
+from turnlog.projections.progress.frozen import end_frozen_folds
 from turnlog.projections.switch import discard_abandoned_rebuild
 from turnlog.projections.work import claims
+
+logger = logging.getLogger(__name__)
 
 _TIDY_SECONDS = 5
 
@@ -18,10 +22,10 @@ _TIDY_SECONDS = 5
 async def run_worker(pipeline: Pipeline) -> None:
     """Runs until cancelled, or until an error that waiting would not mend."""
     async with asyncio.TaskGroup() as tasks:
-        tasks.create_task(_follow(pipeline))
         tasks.create_task(run_jobs(pipeline))
         tasks.create_task(_tidy(pipeline))
         tasks.create_task(run_custom_projections(pipeline.settings))
+        await _follow(pipeline)  # not as a task, which a stray cancellation could end unnoticed
 
 
 async def _follow(pipeline: Pipeline) -> None:
@@ -37,6 +41,8 @@ async def _tidy(pipeline: Pipeline) -> None:
     while True:
         await asyncio.sleep(min(_TIDY_SECONDS, roll_every))
         with suppress(Unavailable):
+            if await end_frozen_folds(pipeline.db):
+                logger.warning("Another worker has frozen in the middle of a fold. Its connection was ended.")
             if time.monotonic() >= roll_at:
                 await pipeline.log.keep_rolling()
                 await claims.forget_abandoned(pipeline.db)

@@ -9,12 +9,12 @@ class Clients:
         self.acknowledged = 0
         self._call, self._now = caller.call, history.now
 
-    async def append(self, random, session, count):
+    async def append(self, random, session, count, ack=None):
         write = self.history.new_write(session, count)
         turns = [_turn(number) for number in write.turns]
         body = turns[0] if count == 1 else {"events": turns}
         body |= {"ownerId": session.owner, "idempotencyKey": f"w{write.turns.start}"}
-        await self._write(random, "POST", f"{_path(session)}/events", body, [write])
+        await self._write(random, f"{_path(session)}/events", body, [write], ack)
 
     async def append_many(self, random, counts):
         """To several sessions of one store."""
@@ -24,7 +24,7 @@ class Clients:
             for w in writes
             for number in w.turns
         ]
-        await self._write(random, "POST", f"{writes[0].session.store}/events", {"events": events}, writes)
+        await self._write(random, f"{writes[0].session.store}/events", {"events": events}, writes)
 
     async def replace(self, random, session, count):
         write = self.history.new_write(session, count)
@@ -79,11 +79,12 @@ class Clients:
             for item in body["memories"]:
                 (read.facts if item["kind"] == "fact" else read.quoted).extend(numbers_in(item["text"]))
 
-    async def _write(self, random, method, path, body, writes):
+    async def _write(self, random, path, body, writes, ack=None):
         """Some writers wait only for the log, some never try again, and some repeat what was acknowledged."""
-        to_log, retry, repeat = random.random() < 0.15, random.random() > 0.05, random.random() < 0.02
+        to_log = ack == "log" or random.random() < 0.15
+        retry, repeat = random.random() > 0.05, random.random() < 0.02
         body["ack"], expect = ("log", [202]) if to_log else ("fold", [201])
-        status, reply, _ = await self._call(random, method, path, body, expect=expect, retry=retry)
+        status, reply, _ = await self._call(random, "POST", path, body, expect=expect, retry=retry)
         if not status:
             return
         if reply.get("errors"):  # each session's outcome is left open
@@ -97,7 +98,7 @@ class Clients:
             if not to_log:
                 write.readable, write.event_ids = now, [next(events)["eventId"] for _ in write.turns]
         if repeat:
-            await self._call(random, method, path, body, expect=expect)
+            await self._call(random, "POST", path, body, expect=expect)
 
     async def _delete(self, random, path, sessions, erases):
         removal = self._begin_removal(sessions, erases=erases)

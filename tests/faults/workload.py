@@ -65,6 +65,16 @@ class Workload:
     async def advance(self, turns=300):
         await self.reach(self.clients.acknowledged + turns)
 
+    def open_session(self):
+        """One that only the caller writes to."""
+        session = self.history.new_session(STORES[0], "guest", f"guest-{len(self.history.sessions)}")
+        self._fates[session] = "none"
+        return session
+
+    async def has_deleted_a_session(self):
+        removals = (removal for session in self.history.sessions for removal in session.removals)
+        return any(r.turn is None and r.spares is None and r.acknowledged < NEVER for r in removals)
+
     async def drain(self, until="idle"):
         """Wait until all is folded (`until="lag"`), or the background work is done too. Returns the status."""
         before = None

@@ -54,7 +54,7 @@ class LocalPostgres(LocalServer):
     name = "Postgres"
     _program = "postgres"
     _stop_signal = signal.SIGINT  # "fast" shutdown: close the sessions, then checkpoint
-    _failure_line = re.compile(r"(?:FATAL|PANIC|error): (.+)")
+    _failure_line = re.compile(r"(?:FATAL|PANIC|^initdb(?!: warning)(?:: error)?|error): (.+)", re.MULTILINE)
 
     def __init__(self, data_dir: Path, settings: Mapping[str, str] | None = None) -> None:
         super().__init__(data_dir)

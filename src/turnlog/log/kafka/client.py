@@ -1,5 +1,6 @@
 """How every Kafka client connects, and how its failures are told."""
 
+import asyncio
 import ssl
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -10,6 +11,8 @@ from aiokafka.errors import KafkaError
 
 from turnlog.errors import Misconfigured, Unavailable
 from turnlog.settings import Settings
+
+_STOP_SECONDS = 1
 
 
 def connection_options(settings: Settings) -> dict[str, Any]:
@@ -65,7 +68,18 @@ async def started(settings: Settings, client: Any) -> AsyncIterator[Any]:
             await client.start()
         yield client
     finally:
-        await (client.stop() if isinstance(client, AIOKafkaConsumer) else client.close())
+        await (_stop(client) if isinstance(client, AIOKafkaConsumer) else client.close())
+
+
+async def _stop(client: AIOKafkaConsumer) -> None:
+    """`stop` cancels the consumer's own tasks. One may swallow that and run on, or pass it on to the caller."""
+    for close in (client.stop, client._client.close):
+        closing = asyncio.create_task(close())
+        closing.add_done_callback(lambda task: task.cancelled() or task.exception())
+        try:
+            await asyncio.wait([closing], timeout=_STOP_SECONDS)
+        finally:
+            closing.cancel()
 
 
 def consumer(settings: Settings, **options: Any) -> AIOKafkaConsumer:
