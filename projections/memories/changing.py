@@ -78,7 +78,7 @@ async def _remove(batch: Batch, changes: list[tuple[Entry[Any], Row | None]], cr
 
 def _row(batch: Batch, entry: Entry[MemoryWritten], current: Row | None) -> dict[str, Any]:
     commit = entry.commit
-    row = body_columns(batch.body(entry, commit.id, _bodies)) | {
+    row: dict[str, Any] = body_columns(batch.body(entry, commit.id, _bodies)) | {
         "stream": commit.stream,
         "memory": commit.memory,
         "store": commit.store,

@@ -19,8 +19,7 @@ _SELECT = f"SELECT {columns_of('memory')}, memory.superseded_at FROM turnlog.res
 _STANDING = f"""
 LATERAL (
     {_SELECT} WHERE copy.fingerprint IS NULL AND memory.stream = copy.stream AND memory.memory = copy.memory
-    UNION ALL {_SELECT} WHERE {IS_COPY}
-    LIMIT 1
+    UNION ALL ({_SELECT} WHERE {IS_COPY} ORDER BY memory.said_at DESC, memory.said_order DESC LIMIT 1)
 ) AS standing
 """
 
@@ -29,9 +28,13 @@ SELECT standing.*, copy.memory AS wanted FROM turnlog.live_memories AS copy, {_S
 """
 
 _FROM_SOURCE = f"""
-SELECT DISTINCT ON (standing.created_at, standing.memory) standing.* FROM turnlog.live_memories AS copy, {_STANDING}
-WHERE copy.stream = $1 AND copy.owner = $2 AND copy.cites <> '{{}}'
-ORDER BY standing.created_at, standing.memory OFFSET $3 LIMIT $4
+SELECT standing.* FROM (
+    SELECT * FROM (
+        SELECT DISTINCT ON (namespace, fingerprint) stream, memory, owner, namespace, fingerprint, said_order
+        FROM turnlog.live_memories WHERE stream = $1 AND owner = $2 AND cites <> '{{}}'
+        ORDER BY namespace, fingerprint, said_order, memory
+    ) AS first_copies ORDER BY said_order, memory OFFSET $3 LIMIT $4
+) AS copy, {_STANDING} ORDER BY copy.said_order, copy.memory
 """
 
 _WANTED = "unnest($1::text[], $2::text[], $3::text[]) WITH ORDINALITY AS memory (owner, namespace, fingerprint, number)"

@@ -22,6 +22,7 @@ WRITING = {
     "upsert_long_term_memory": {"memory_id": "a", "text": "x", "owner_id": "ana"},
     "delete_long_term_memories": {"memory_ids": ["a"]},
 }
+PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
 JSON = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
 
 
@@ -105,10 +106,36 @@ async def test_a_key_reaches_through_mcp_only_what_it_reaches_over_http(deployme
         await client.call_tool("upsert_long_term_memory", WRITING["upsert_long_term_memory"])
     assert (await owned(turnlog), list(await owned(other))) == (before, ["x"])
 
-    ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
     for key, status in ((API_KEY, 200), ("wrong", 401), (writer.key, 403)):
-        reply = await http.post("/mcp", json=ping, headers=JSON | {"authorization": f"Bearer {key}"})
+        reply = await http.post("/mcp", json=PING, headers=JSON | {"authorization": f"Bearer {key}"})
         assert reply.status_code == status
+
+
+async def test_an_owner_in_the_address_holds_every_tool_to_that_owner(deployment, turnlog, http):
+    await turnlog.create_memories([new("a")])
+    before = await owned(turnlog)
+    async with connected(f"{deployment.url}/api/v1/stores/default/mcp?ownerId=bo") as client:
+        assert not any("owner_id" in tool.input_schema["properties"] for tool in (await client.list_tools()).tools)
+        await client.call_tool("create_long_term_memories", {"memories": [{"text": "One."}]})
+        await client.call_tool("upsert_long_term_memory", {"memory_id": "b", "text": "x"})
+        await client.call_tool("edit_long_term_memory", {"memory_id": "b", "text": "Two."})
+        for wanted in ({}, {"filter": {"op": "ANY", "memory_type": {"eq": "semantic"}}}):
+            found = (await client.call_tool("search_long_term_memory", wanted)).structured_content["items"]
+            assert {(item["text"], item["owner_id"]) for item in found} == {("One.", "bo"), ("Two.", "bo")}
+        for tool, arguments in [
+            *WRITING.items(),
+            ("upsert_long_term_memory", {"memory_id": "a", "text": "x"}),
+            ("create_long_term_memories", {"memories": [{"memory_id": "a", "text": "x"}], "overwrite": True}),
+            ("edit_long_term_memory", {"memory_id": "b", "ownerId": "ana"}),
+            ("search_long_term_memory", {"filter": {"owner_id": {"ne": "bo"}}}),
+            ("list_memory_sources", {"memory_id": "a"}),
+            ("list_memory_source_evidence", {"memory_id": "a", "source_id": "s"}),
+            ("list_source_memories", {"source_id": "s", "owner_id": "ana"}),
+        ]:
+            assert "owner" in await refusal(client, tool, arguments)
+    assert await owned(turnlog) == before
+    for query in ("ownerId=", "owner_id=bo"):
+        assert (await http.post(f"/mcp?{query}", json=PING, headers=JSON)).status_code == 400
 
 
 @pytest.mark.parametrize("log_kind", ["postgres"])

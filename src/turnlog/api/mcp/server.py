@@ -25,7 +25,7 @@ _VERSION = version("turnlog")
 logging.getLogger("mcp").setLevel(logging.ERROR)
 
 
-async def answer(exchange: Exchange) -> Response:
+async def answer(exchange: Exchange, owner_id: str | None) -> Response:
     """The server lives for this request, and so knows no other store or key."""
     waiting: list[Message] = [{"type": "http.request", "body": codec.scrub_json(await exchange.body())}]
     sent: list[Message] = []
@@ -36,7 +36,7 @@ async def answer(exchange: Exchange) -> Response:
     async def send(message: Message) -> None:
         sent.append(message)
 
-    manager = StreamableHTTPSessionManager(_server(exchange), json_response=True, stateless=True)
+    manager = StreamableHTTPSessionManager(_server(exchange, owner_id), json_response=True, stateless=True)
     async with manager.run():
         await manager.handle_request(exchange.scope, receive, send)
     if not sent:
@@ -46,15 +46,15 @@ async def answer(exchange: Exchange) -> Response:
     return response
 
 
-def _server(exchange: Exchange) -> Server[Any]:
+def _server(exchange: Exchange, owner_id: str | None) -> Server[Any]:
     may_write = exchange.grant is None or exchange.grant.access != "read"
 
     async def on_list(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=_listing(may_write))
+        return types.ListToolsResult(tools=_listing(may_write, "ownerId" if owner_id else None))
 
     async def on_call(context: ServerRequestContext[Any], params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            reply = await call_tool(exchange.turnlog, params.name, params.arguments or {}, may_write=may_write)
+            reply = await call_tool(exchange.turnlog, params.name, params.arguments or {}, may_write, owner_id)
         except TurnlogError as error:
             return types.CallToolResult(content=[types.TextContent(text=explain(error))], is_error=True)
         text = msgspec.json.encode(reply).decode()
@@ -64,12 +64,12 @@ def _server(exchange: Exchange) -> Server[Any]:
 
 
 @functools.cache
-def _listing(may_write: bool) -> list[types.Tool]:
+def _listing(may_write: bool, hidden: str | None) -> list[types.Tool]:
     return [
         types.Tool(
             name=name,
             description=tool.description,
-            input_schema=input_schema(tool),
+            input_schema=input_schema(tool, hidden),
             annotations=types.ToolAnnotations(read_only_hint=not tool.writes, open_world_hint=False),
         )
         for name, tool in TOOLS.items()

@@ -8,8 +8,14 @@ from starlette.responses import Response
 from turnlog.api.exchange import Exchange
 from turnlog.api.router import About, Route
 from turnlog.api.routes.operations import PREFIXES, REDIS_TAG
+from turnlog.wire import codec
+from turnlog.wire.base import Id, Request
 
-_ABOUT = About("mcp", "Use the memory tools: one JSON-RPC message of MCP's Streamable HTTP.")
+_ABOUT = About("mcp", "Send one MCP message to the memory tools. `?ownerId=` holds them to one owner.")
+
+
+class _OneOwner(Request):
+    owner_id: Id
 
 
 def routes() -> list[Route]:
@@ -21,7 +27,9 @@ def routes() -> list[Route]:
 
 
 async def _answer(exchange: Exchange) -> Response:
+    # An empty or misspelt `ownerId` must not open the whole store.
+    owner_id = codec.convert(exchange.query(), _OneOwner).owner_id if exchange.scope["query_string"] else None
     # Loading the SDK takes most of a second, which neither start-up nor other requests should wait for.
     server = await asyncio.to_thread(importlib.import_module, "turnlog.api.mcp.server")
-    response: Response = await server.answer(exchange)
+    response: Response = await server.answer(exchange, owner_id)
     return response

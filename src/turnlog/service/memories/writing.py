@@ -73,8 +73,9 @@ class Writer:
                 raise _exists(memory_id)
             return await self.change(memory_id, lambda _: draft, item, expected, anew=anew)
         await self.check_move(old, draft.namespace_id)
-        terms = {"key": item.key, "previous": _previous(expected), "must_be_new": must_be_new, "anew": anew}
-        event = memories.written(self._store, draft, **terms)
+        event = memories.written(
+            self._store, draft, key=item.key, previous=_previous(expected), must_be_new=must_be_new, anew=anew
+        )
         _, outcome = await self._pipeline.write(event)
         if outcome.refusal == "exists":
             raise _exists(memory_id)
