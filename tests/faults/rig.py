@@ -1,6 +1,7 @@
 """A deployment that may be broken: servers of its own, proxies before them, and real Turnlog processes."""
 
 import asyncio
+import re
 import signal
 import subprocess
 import sys
@@ -50,8 +51,9 @@ class Server:
             await self.start()
 
 
-def has_traceback(output):
-    return "Traceback" in output or '"frames"' in output
+def tracebacks(output):
+    """Python's own, and those in the JSON log."""
+    return re.findall(r'^Traceback.*(?:\n .*)*\n?.*|^.*"frames".*', output, re.MULTILINE)
 
 
 def send_to_family(pid, number):
@@ -127,7 +129,7 @@ class Node:
         async with asyncio.timeout(PATIENCE_SECONDS):
             while "Turnlog is " not in self.said:
                 if not self.running:
-                    assert not has_traceback(self.said), self.said
+                    assert not tracebacks(self.said), self.said
                     await asyncio.sleep(0.5)
                     self.spawn()
                 await asyncio.sleep(0.05)

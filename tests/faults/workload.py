@@ -10,7 +10,7 @@ from tests.faults.caller import Caller
 from tests.faults.checker import check
 from tests.faults.clients import Clients
 from tests.faults.history import NEVER, History, numbers_in
-from tests.faults.rig import PATIENCE_SECONDS, has_traceback
+from tests.faults.rig import PATIENCE_SECONDS, tracebacks
 
 # Each owner and session ID is used in both stores.
 STORES = ("default", "twin")
@@ -110,11 +110,13 @@ class Workload:
         for node in rig.nodes:
             node.check_alive()
         outputs = {node.output: node.output.read_text() for node in rig.nodes if node.output.exists()}
-        found["crashes"] = rig.problems + [
-            f"{file} holds a traceback" for file in outputs if has_traceback(outputs[file])
-        ]
+        found["crashes"] = rig.problems + [f"{file}: {one}" for file in outputs for one in tracebacks(outputs[file])]
         found["chat text in logs"] = [str(file) for file in outputs if numbers_in(outputs[file])]
         return {kind: cases for kind, cases in found.items() if cases}
+
+    async def assert_sound(self, rig):
+        found = await self.verdict(rig)
+        assert not found, "\n".join(f"{kind}: {case}" for kind, cases in found.items() for case in cases[:5])
 
     async def _repeat(self, step, rest, random):
         while not self._stopping:
