@@ -15,6 +15,7 @@ demo serve: .venv/installed
 	@exec $(BIN)/turnlog $@ $(ARGS)
 
 test: .venv/installed-dev
+	@$(BIN)/python tests/console/browser.py
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/installed-dev

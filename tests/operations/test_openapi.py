@@ -2,6 +2,8 @@ import asyncio
 import os
 import re
 import sys
+from collections import defaultdict
+from itertools import product
 
 import httpx
 import openapi_spec_validator
@@ -45,30 +47,37 @@ async def test_fields_are_described_where_they_are_sent(description):
     assert {"201", "202", "400", "403", "409", "413", "429", "503"} <= turns["post"]["responses"].keys()
 
 
-# Random IDs alone would never get past a 404, so half of them are taken from what is stored.
 CONFIG = """
 seed = {seed}
 generation = {{ max-examples = {examples}, database = "none", no-shrink = true }}
-phases = {{ coverage.enabled = false, stateful.enabled = false }}
-dictionaries.stored.values = ["a", "b", "c"]
-[parameters]
-"path.store" = "default"
+phases = {{ examples.enabled = false, coverage.enabled = false, stateful.enabled = false }}
+parameters."path.store" = "default"
 """
-KNOWN_IDS = "".join(
-    f'"{place}.{name}" = {{ dictionary = "stored", probability = 0.5 }}\n'
-    for place in ("path", "query", "body")
-    for name in ("sessionId", "ownerId", "memoryId")
-)
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+
+
+async def stored_ids(turnlog):
+    """Random IDs alone would never get past a 404, so half of them are to be these."""
+    ids = defaultdict(list)
+    for name in "abc":
+        turn = await turnlog.append_turn(name, "user", "I live in Porto.", owner_id=name)
+        await turnlog.upsert_memory(name, "Likes tea.", owner_id=name)
+        made = await turnlog.create_namespace(name, scope="SHARED")
+        view = await turnlog.create_view(name=name, output={"format": "TEXT"}, refresh_policy={"mode": "MANUAL"})
+        named = {"eventId": turn.event.event_id, "namespaceId": made.namespace.namespace_id, "viewId": view.view_id}
+        for field, value in (named | dict.fromkeys(("sessionId", "ownerId", "memoryId"), name)).items():
+            ids[field].append(value)
+    lines = [f"dictionaries.{field}.values = {values}" for field, values in ids.items()]
+    for field, place in product(ids, ("path", "query", "body")):
+        lines.append(f'parameters."{place}.{field}" = {{ dictionary = "{field}", probability = 0.5 }}')
+    return "\n".join(lines)
 
 
 async def test_generated_requests_get_described_replies_and_no_500(deployment, turnlog, http, tmp_path):
     """TURNLOG_TEST_FUZZ=SEED,EXAMPLES makes a longer run."""
-    for name in "abc":
-        await turnlog.append_turn(name, "user", "I live in Porto.", owner_id=name)
-        await turnlog.upsert_memory(name, "Likes tea.", owner_id=name)
     seed, examples = os.environ.get("TURNLOG_TEST_FUZZ", "1,8").split(",")
-    (tmp_path / "schemathesis.toml").write_text(CONFIG.format(seed=seed, examples=examples) + KNOWN_IDS)
+    config = CONFIG.format(seed=seed, examples=examples) + await stored_ids(turnlog)
+    (tmp_path / "schemathesis.toml").write_text(config)
     fuzzer = await asyncio.create_subprocess_exec(
         *(sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()"),
         *("run", f"{deployment.url}/openapi.json", "--header", f"Authorization: Bearer {API_KEY}"),

@@ -128,6 +128,10 @@ def _operation(route: Route, schemas: _Schemas) -> Json:
     elif bodies := [schemas.without(about.request, in_path) for about in route.about if about.request]:
         content = {"application/json": {"schema": _any_of(bodies)}}
         described["requestBody"] = {"required": any(name not in in_path for name in required), "content": content}
+    else:
+        described["requestBody"] = {"required": True, "content": {"application/json": {"schema": {"type": "object"}}}}
+        for status in ("400", "413", "default"):
+            described["responses"][status] = {"description": "A reply in the route's own protocol."}
     if route.access is None:
         return described | {"security": []}
     needs = "any key" if route.access == "read" and "store" not in in_path else _KEYS[route.access]

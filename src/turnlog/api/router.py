@@ -19,6 +19,7 @@ class About(NamedTuple):
     """What /openapi.json and /metrics say of a route. `name` is unique in the API.
 
     The fields of `request` that the path does not name are the query of a GET or DELETE, and else the body.
+    A POST without `request` speaks a protocol of its own, errors included.
     `reply` is any type that msgspec can describe. `tag` defaults to the path's first fixed part.
     """
 

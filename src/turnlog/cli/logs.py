@@ -41,7 +41,8 @@ def configure_logging(*, verbose: bool) -> None:
         logging.raiseExceptions = False  # logging would report its own failure with the message's arguments
         logging.captureWarnings(True)
         sys.excepthook = lambda kind, error, trace: _uncaught(error)
-        threading.excepthook = sys.unraisablehook = lambda failure: _uncaught(failure.exc_value)
+        sys.unraisablehook = lambda failure: _uncaught(failure.exc_value)
+        threading.excepthook = lambda failure: _uncaught(failure.exc_value)
 
 
 def _choice(variable: str, allowed: tuple[str, ...], default: str) -> str:
