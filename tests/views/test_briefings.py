@@ -134,10 +134,10 @@ async def test_the_groups_changed_longest_ago_are_evicted(deployment, turnlog):
     assert await kept() == ["b", "c"]
     await turnlog.refresh_view(view, "PARTITION", {"ownerId": "a"})
     assert await kept() == ["a", "c"]
-    position = (await turnlog.status()).position
+    before = await deployment.digest()
     await deployment.assert_survives_replay(turnlog)
     assert await kept() == ["a", "c"]
-    assert (await turnlog.status()).position == position
+    assert await deployment.digest() == before  # the review after a replay has found nothing to do
 
 
 async def test_a_large_group_gives_a_bounded_briefing_that_says_so(turnlog):
