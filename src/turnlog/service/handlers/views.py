@@ -35,7 +35,9 @@ _VERSIONED = ("filter", "output", "refresh_policy", "group_by", "time_window_sec
 async def create_view(pipeline: Pipeline, store: Store, request: ViewDefinition) -> View:
     _check(store, request)
     if len(await read_views(pipeline.db, store.key)) >= VIEWS_PER_STORE:
-        raise ViewQuotaExceeded(f"A store has at most {VIEWS_PER_STORE} views. Delete one first.", code="VIEW_LIMIT")
+        raise ViewQuotaExceeded(
+            f"A store has at most {VIEWS_PER_STORE} views. Delete one first.", code="DEFINITION_LIMIT_EXCEEDED"
+        )
     view_id = f"sv_{new_id()}"
     await _define(pipeline, store, view_id, request, version=1, active=True, previous=None)
     return _described(await find_view(pipeline.db, store, view_id))
