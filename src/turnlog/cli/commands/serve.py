@@ -47,4 +47,5 @@ async def _serve(host: str, port: int, no_worker: bool, options: dict[str, Any])
                     click.echo(f"Turnlog is serving on {url}, with its log in {pipeline.log.kind.title()}.")
                     if not settings.api_key:
                         click.echo(f"API key{f': {key}' if is_new else ''} (kept in {folder.path / 'api-key'})")
+                    click.echo(f"Console: {url}/console/")
                     await asyncio.Event().wait()
