@@ -42,9 +42,9 @@ class _Indexer:
         self._pipeline, self._db, self._model = pipeline, pipeline.db, model
         self._embedder = pipeline.part(Embedder)
 
-    async def embed_turns(self, streams: list[str]) -> None:
-        limit = _TURNS_AT_ONCE // len(streams)
-        rows = await vectors.next_turns(self._db, self._model, streams, limit, _TURN_CHARACTERS)
+    async def embed_turns(self, keys: list[str]) -> None:
+        limit = _TURNS_AT_ONCE // len(keys)
+        rows = await vectors.next_turns(self._db, self._model, keys, limit, _TURN_CHARACTERS)
         through = {}
         for stream, group in itertools.groupby(rows, key=lambda row: row["stream"]):
             *earlier, last = group
@@ -61,7 +61,7 @@ class _Indexer:
             await vectors.store_memories(self._db, self._model, rows, await self._embed([row["text"] for row in rows]))
 
     async def report(self) -> dict[str, Any]:
-        error = self._embedder.error or await vectors.last_error(self._db, [_TURNS, _MEMORIES])
+        error = self._embedder.error or await vectors.last_error(self._db, [_TURNS, _MEMORIES], self._model)
         return {"embedding": {"model": self._embedder.name} | ({"error": error} if error else {})}
 
     async def _screened(self, turn: Row) -> str | None:

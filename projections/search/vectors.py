@@ -18,13 +18,14 @@ IS_EXCERPT = "turn.role IN ('user', 'assistant') AND turn.text <> ''"
 # Two comparisons, because an index cannot answer `<>`.
 _OTHER_MODEL = "indexed_model < {model:d} OR indexed_model > {model:d}"
 
+# A key begins with the model, so that work which failed under one is tried at once under the next.
 _DUE_SESSIONS = f"""
-SELECT stream AS key, now() AS ready_at FROM turnlog.sessions
+SELECT '{{model:d}} ' || stream AS key, now() AS ready_at FROM turnlog.sessions
 WHERE owner IS NOT NULL AND (index_due OR {_OTHER_MODEL})
 """
 
 _DUE_MEMORIES = f"""
-SELECT stream || ' ' || memory AS key, now() AS ready_at FROM turnlog.memories
+SELECT '{{model:d}} ' || stream || ' ' || memory AS key, now() AS ready_at FROM turnlog.memories
 WHERE text IS NOT NULL AND (indexed_key IS DISTINCT FROM body_key OR {_OTHER_MODEL})
 """
 
@@ -90,6 +91,11 @@ FROM turnlog.memory_vectors JOIN unnest($3::text[], $4::text[], $5::text[]) AS w
 WHERE model = $1
 """
 
+_LAST_ERROR = """
+SELECT error FROM turnlog_ops.claims
+WHERE kind = ANY ($1) AND starts_with(key, $2) AND error IS NOT NULL AND held_until > now() LIMIT 1
+"""
+
 # A session's progress is counted again from the vectors that came across, as the live one may have moved since.
 _CARRY = """
 INSERT INTO turnlog.turn_vectors
@@ -123,9 +129,9 @@ def due_memories(model: int) -> str:
     return _DUE_MEMORIES.format(model=model)
 
 
-async def next_turns(sql: Sql, model: int, streams: Sequence[str], limit: int, characters: int) -> list[Row]:
-    """Up to `limit` excerpts of each session, from where its progress stands."""
-    return await sql.fetch(_NEXT_TURNS, streams, model, limit, characters)
+async def next_turns(sql: Sql, model: int, keys: Sequence[str], limit: int, characters: int) -> list[Row]:
+    """Up to `limit` excerpts of each of the `due_sessions`, from where its progress stands."""
+    return await sql.fetch(_NEXT_TURNS, [key.split()[1] for key in keys], model, limit, characters)
 
 
 async def store_turns(sql: Sql, model: int, turns: Sequence[tuple[str, int]], vectors: Vectors) -> set[tuple[str, int]]:
@@ -139,7 +145,7 @@ async def advance(sql: Sql, model: int, through: dict[str, int]) -> None:
 
 async def read_memories(sql: Sql, keys: Sequence[str], characters: int) -> list[Row]:
     """`keys` are those of `due_memories`."""
-    return await sql.fetch(_MEMORIES, *columns(key.split() for key in keys), characters)
+    return await sql.fetch(_MEMORIES, *columns(key.split()[1:] for key in keys), characters)
 
 
 async def store_memories(sql: Sql, model: int, memories: Sequence[Row], vectors: Vectors) -> None:
@@ -152,10 +158,9 @@ async def memory_cosines(sql: Sql, model: int, query: Vectors, memories: Sequenc
     return {body_key: cosine for body_key, cosine in rows}
 
 
-async def last_error(sql: Sql, kinds: Sequence[str]) -> str | None:
+async def last_error(sql: Sql, kinds: Sequence[str], model: int) -> str | None:
     """Why the indexer is failing, in whichever process it runs."""
-    query = "SELECT error FROM turnlog_ops.claims WHERE kind = ANY ($1) AND error IS NOT NULL AND held_until > now()"
-    error: str | None = await sql.fetchval(f"{query} LIMIT 1", kinds)
+    error: str | None = await sql.fetchval(_LAST_ERROR, kinds, f"{model} ")
     return error
 
 

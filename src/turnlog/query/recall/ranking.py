@@ -33,18 +33,20 @@ class Hit(NamedTuple):
 def rank(corpus: Corpus, question: Question, meaning: Meaning | None, visible: Mask, limit: int) -> list[Hit]:
     layout = corpus.layout
     evidence = gather(corpus, question, meaning, visible)
-    scores = _scores(question, evidence)
-    places = list(_best(layout, scores, relevant(layout, question, evidence, scores) & visible, limit))
+    scores = _scores(evidence)
+    exact = evidence.has_code | (evidence.shared > _ALL_TERMS) if question.is_lookup else evidence.has_code
+    allowed = relevant(layout, question, evidence, scores) & visible
+    scores += exact * np.float32(_EXACT_WORTH)
+    places = list(_best(layout, scores, allowed, limit))
     reported = (1 + np.tanh((scores[places] - _EVEN_SCORE) / (2 * _SCORE_SCALE), dtype=np.float64)) / 2
     groups, seqs = layout.column["group"][places].tolist(), layout.column["seq"][places].tolist()
     facts = [corpus.rows["group"][layout.guests_at(place)[:_FACTS_OF_A_TURN]].tolist() for place in places]
     return list(map(Hit, reported.round(4).tolist(), groups, seqs, facts))
 
 
-def _scores(question: Question, evidence: Evidence) -> Floats:
+def _scores(evidence: Evidence) -> Floats:
     """Logs of odds, up to a constant."""
-    exact = evidence.has_code | (evidence.shared > _ALL_TERMS) if question.is_lookup else evidence.has_code
-    scores: Floats = exact * np.float32(_EXACT_WORTH)
+    scores: Floats = np.zeros_like(evidence.shared)
     for name, values in evidence.signals.items():
         scores += values * np.float32(WEIGHTS[name])
     return scores
