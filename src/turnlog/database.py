@@ -133,7 +133,7 @@ class Database(Sql):
         try:
             pool = await asyncpg.create_pool(
                 dsn,
-                min_size=1,
+                min_size=0,  # or the pool logs a traceback for each of its own retries in an outage
                 max_size=connections,
                 timeout=5,
                 init=counter.set_up,
