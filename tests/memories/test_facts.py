@@ -4,6 +4,7 @@ import pytest
 
 from tests.deployment import idle
 from tests.memories.support import every, new, owned, where
+from tests.scripted_model import ScriptedModel
 from tests.sessions.test_erase import log_holds
 from tests.writing.pipeline import day, say, tables_holding, turns
 from turnlog.errors import NotFound, RevisionConflict
@@ -155,3 +156,21 @@ async def test_a_later_exclusion_covers_extracted_text_and_no_text_that_a_user_w
     await turnlog.delete_memories([hidden])
     await turnlog.update_store(exclusions=[])
     assert "I work at Acme." not in await owned(turnlog)
+
+
+async def test_a_model_that_rewords_an_erased_fact_does_not_bring_it_back(deployment):
+    wordings = ["Collects stamps.", "The user collects stamps."]
+
+    def write_facts(call):
+        return {"facts": [{"turns": [1], "text": wordings[0]}, {"turns": [2], "text": "Has two cats."}]}
+
+    with ScriptedModel(write_facts) as model:
+        turnlog = await deployment.start(**model.settings)
+        await say(turnlog, "s", "I collect stamps.", "I have two cats.")
+        found = await owned(turnlog)
+        await turnlog.delete_memories([found[wordings.pop(0)].memory_id])
+        await turnlog.reextract()
+        assert (list(await owned(turnlog)), len(model.calls)) == (["Has two cats."], 2)
+        assert await deployment.sql(f"SELECT FROM {deployment.name}_ops.llm_usage WHERE unsupported_facts > 0") == []
+        assert not await log_holds(turnlog, "ollects stamps")
+        await deployment.assert_survives_replay(turnlog)
