@@ -26,6 +26,12 @@ class Invalid(TurnlogError):
     status, slug, title = 400, "invalid-data", "Invalid Request"
 
 
+class Unsupported(Invalid):
+    """Asks for a feature of Redis Agent Memory that Turnlog leaves out."""
+
+    title = "Not Supported"
+
+
 class Unauthenticated(TurnlogError):
     status, slug, title = 401, "authentication-failed", "Authentication Failed"
 
@@ -64,6 +70,12 @@ class RevisionConflict(TurnlogError):
 
 class TooLarge(TurnlogError):
     status, slug, title = 413, "payload-too-large", "Payload Too Large"
+
+
+class DependencyFailed(TurnlogError):
+    """`Unavailable`, as Redis Agent Memory's older dialect says it."""
+
+    status, slug, title = 424, "resource-unavailable", "Resource Unavailable"
 
 
 class Overloaded(TurnlogError):

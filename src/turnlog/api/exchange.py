@@ -57,6 +57,14 @@ class Exchange:
         body = await self.body()
         return codec.loads(body, dict[str, Any]) if body else {}
 
+    async def fields(self, has_body: bool) -> dict[str, Any]:
+        """Those of the body or else the query, with the path's variables."""
+        fields = await self.json() if has_body else self.query()
+        for name, value in self.params.items():
+            if fields.setdefault(name, value) != value:
+                raise Invalid(f"`{name}` differs from the one in the path.")
+        return fields
+
 
 def reply(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     if status == 204:

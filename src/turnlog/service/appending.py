@@ -9,6 +9,7 @@ from turnlog.processors.pipeline import Offsets, Pipeline
 from turnlog.producers import sessions
 from turnlog.producers.turns import CleanTurn, without_repeats
 from turnlog.projections.window.reads import read_turns_at
+from turnlog.service.memories.checking import check_one_place
 from turnlog.service.placement import check_placement
 from turnlog.wire.sessions import Ack, SessionOptions
 from turnlog.wire.turns import TurnEvent
@@ -65,6 +66,7 @@ async def names_for(
     pipeline: Pipeline, store: Store, session_id: str, options: SessionOptions, owner_id: str | None
 ) -> SessionNames:
     if options.namespace_id:
+        check_one_place(options.namespace_id, options.namespace)
         await check_placement(pipeline, store, options.namespace_id, session_id)
     return SessionNames(store_id=store.id, session_id=session_id, owner_id=owner_id, namespace=options.namespace)
 

@@ -8,7 +8,6 @@ from starlette.responses import Response
 
 from turnlog.api.exchange import Exchange, reply
 from turnlog.api.router import About, Route
-from turnlog.errors import Invalid
 from turnlog.wire import codec
 from turnlog.wire.interface import operations
 from turnlog.wire.operation import Operation
@@ -47,10 +46,7 @@ def _about(operation: Operation[..., Any], prefix: str) -> About:
 
 async def _run(choices: list[Operation[..., Any]], exchange: Exchange) -> Response:
     has_body = choices[0].method not in ("GET", "DELETE")
-    fields = await exchange.json() if has_body else exchange.query()
-    for name, value in exchange.params.items():
-        if fields.setdefault(name, value) != value:
-            raise Invalid(f"`{name}` differs from the one in the path.")
+    fields = await exchange.fields(has_body)
     operation = next(choice for choice in choices if choice.when is None or choice.when in fields)
     result = await exchange.turnlog.execute(operation, codec.convert(fields, operation.request, strict=has_body))
     return reply(result, 202 if fields.get("ack") == "log" else operation.status)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from turnlog import limits
 from turnlog.errors import Conflict, Invalid, TurnlogError, Unavailable
-from turnlog.events.keys import new_id, session_stream
+from turnlog.events.keys import hashed, new_id, session_stream
 from turnlog.events.store import Store
 from turnlog.log.position import write_position
 from turnlog.processors.pipeline import Offsets, Pipeline
@@ -46,6 +46,8 @@ async def create_session(pipeline: Pipeline, store: Store, request: CreateSessio
     if turn is None:
         raise Invalid("A session cannot begin with a tool turn unless `storeTools` is set.")
     session_id = request.session_id or new_id()
+    if turn.key and not request.session_id:  # a key holds within a session, so a retry must find the same one
+        session_id = hashed("new session", store.id, sessions.proposed_owner(request, [turn]) or "", turn.key)
     events, offsets = await append_to_session(pipeline, store, session_id, [turn], request, must_be_new=True)
     return AppendedTurn(write_position(pipeline.log, offsets), *events)
 
