@@ -58,11 +58,11 @@ class Turnlog(AsyncInterface):
         handler = handlers()[operation]
         try:
             async with asyncio.timeout(operation.seconds):
-                if not handler.while_behind:
-                    if operation.access == "read":
-                        return await self._read(handler, request)
-                    await self._vigil.readable()
                 with self.pipeline.pace:
+                    if not handler.while_behind:
+                        if operation.access == "read":
+                            return await self._read(handler, request)
+                        await self._vigil.readable()
                     return await handler.run(self.pipeline, await self._find_store(handler), request)
         except TimeoutError:
             raise self._too_slow(operation) from None
