@@ -104,6 +104,7 @@ async def test_a_key_of_the_users_own_is_not_passed_over_for_other_content(turnl
 async def test_the_owner_is_never_the_assistant_and_need_not_come_first(turnlog, tmp_path, monkeypatch):
     monkeypatch.setattr("turnlog.producers.importers.source.BLOCK_TURNS", 1)
     monkeypatch.setattr(writer, "_WAVE_TURNS", 6)
+    monkeypatch.setattr(writer, "_SHORT_APPEND", 1)
     greetings = [turn("Hello", session, "assistant", actorId="bot") for session in "ab"]
     filler = [turn("x", "filler")] * 10
     users = [turn("Hi", "a", ownerId="ann"), turn("Hi", "b", actorId="bob"), turn("Bye", "c", "ai", actorId="bot")]
@@ -123,6 +124,7 @@ async def test_tool_turns_are_stored_or_counted(turnlog, tmp_path, store_tools, 
 async def test_random_files_stopped_anywhere_end_up_stored_once_and_in_order(turnlog, tmp_path, monkeypatch):
     monkeypatch.setattr("turnlog.producers.importers.source.BLOCK_TURNS", 7)
     monkeypatch.setattr(writer, "_WAVE_TURNS", 10)
+    monkeypatch.setattr(writer, "_SHORT_APPEND", 1)
     write, chance = turnlog.pipeline.write, random.Random(1)
 
     async def losing_answers(event):

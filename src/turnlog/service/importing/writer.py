@@ -15,6 +15,9 @@ Append = Callable[[Session, list[Entry]], Awaitable[None]]
 # Turns are gathered into waves, so that a source whose sessions are interleaved still makes appends of many turns.
 _WAVE_TURNS = 4000
 _WAVE_BYTES = 4 * 2**20
+# An append costs as much as several turns, so a wave of short ones goes on gathering.
+_SHORT_APPEND = 8
+_WAVE_SESSIONS = 4000
 _WAVES_IN_FLIGHT = 3
 
 
@@ -31,7 +34,8 @@ class Writer:
     async def add(self, planned: list[tuple[Session, list[Entry]]]) -> None:
         for session, entries in planned:
             self._gather(session.id, entries)
-        if self._turns >= _WAVE_TURNS or self._bytes >= _WAVE_BYTES:
+        is_ripe = self._turns >= max(_WAVE_TURNS, _SHORT_APPEND * len(self._wave))
+        if is_ripe or self._bytes >= _WAVE_BYTES or len(self._wave) >= _WAVE_SESSIONS:
             while len(self._flying) >= _WAVES_IN_FLIGHT:
                 await self._land()
             self._launch(last=False)
