@@ -98,7 +98,7 @@ class _Daemon(WorkerThread):
         super().start()
 
     def run(self) -> None:
-        with suppress(Exception):  # it becomes the app's `crash_reason`
+        with suppress(Exception, asyncio.CancelledError):  # the app keeps it as its `crash_reason`
             super().run()
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -22,6 +23,7 @@ from tests.faults.run import fault_run
 @click.option("--seed", type=int, help="Fixes the faults and each client's choices.  [default: a new one]")
 def main(log_kind, turns, faults, seed):
     """Break a deployment of its own while clients use it, then check all that they saw. Exits 1 on a violation."""
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that the servers are stopped
     seed = secrets.randbelow(10**6) if seed is None else seed
     folder, began = Path(tempfile.mkdtemp(prefix="turnlog-faults-")), time.monotonic()
 

@@ -124,7 +124,7 @@ class Workload:
             await asyncio.sleep(random.uniform(0, 2 * rest))
 
     async def _write_batch(self, random):
-        largest = max(self._session_turns // 8, 4)
+        largest = max(self._session_turns // 4, 4)
         if self.clients.acknowledged >= self.allowance:
             await asyncio.sleep(0.02)
         elif random.random() < 0.7:
