@@ -8,6 +8,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+import Stemmer
+
 from turnlog.processors.writing.dates import NUMBER_WORDS
 from turnlog.processors.writing.languages import EMPTY_WORDS, LANGUAGES
 from turnlog.processors.writing.text import sentences, word_set, words
@@ -16,7 +18,9 @@ SUPPORTED_SHARE = 0.6
 
 _DATE = re.compile(r"\b\d{4}-\d\d(?:-(\d\d))?\b")
 _CLAUSE_END = re.compile(r"[,;:] | (?:and|but|y|pero) ")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|[aeiouy]*s?)$")
+# With the cut to five letters, this does for Spanish and its relatives what the stemmer does for English.
+_ENDING = re.compile(r"(?<=\w{3})[aeiouy]*s?$")
+_english_stem = Stemmer.Stemmer("english").stemWord
 _SPEAKER = re.compile(r"\b(?:i|we|me|yo|soy|somos|tengo)\b", re.IGNORECASE)
 # What a model adds when it restates a turn.
 _FRAMING = word_set(
@@ -83,11 +87,16 @@ def _is_negated(text: str) -> bool:
 
 def _stems(text: str) -> set[str]:
     lower = (word.lower() for word in words(text))
-    return {_stem(word) for word in lower if word not in EMPTY_WORDS and word not in _FRAMING}
+    return {_stem(word) for word in lower if not _is_empty(word)}
+
+
+def _is_empty(word: str) -> bool:
+    """In any of its forms: a model writes "keeps" for "I keep"."""
+    return any(form in EMPTY_WORDS or form in _FRAMING for form in (word, _english_stem(word)))
 
 
 def _stem(word: str) -> str:
     if number := re.match(r"[0-9]+", str(NUMBER_WORDS.get(word, word))):
         return number[0].lstrip("0")
     bare = "".join(c for c in unicodedata.normalize("NFKD", word.partition("'")[0]) if not "\u0300" <= c <= "\u036f")
-    return _ENDING.sub("", bare)[:5]
+    return _ENDING.sub("", _english_stem(bare))[:5]

@@ -43,6 +43,9 @@ async def extract(model, turns, earlier=(), **settings):
     [
         (["I've been working at Acme for ages"], "I work at Acme."),
         (["I work at Acme"], "The user works at Acme."),
+        (["I keep bees."], "The user keeps bees."),
+        (["I breed rabbits."], "Breeds rabbits."),
+        (["I am running daily."], "Runs daily."),
         (["we have two kids"], "I have 2 kids."),
         (["My sister Ana is vegan."], "My sister Ana is vegan."),
         (["My sister Ana is vegan."], "Ana is vegan."),
