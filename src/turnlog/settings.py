@@ -35,6 +35,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     embedding_url: str | None = None
     embedding_api_key: str | None = None
+    # For all owners' search indexes in one process. The one in use stays, even if it is larger.
+    recall_cache_mb: Annotated[int, Meta(ge=0)] = 96
 
     llm_url: str | None = None
     llm_model: str | None = None
