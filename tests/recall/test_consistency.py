@@ -95,7 +95,8 @@ async def test_an_expired_session_is_not_recalled(turnlog):
 
 
 async def test_a_later_exclusion_hides_text_and_stops_it_from_matching(turnlog):
-    await say(turnlog, "s", "Send the walrus to ann@example.org", "My name is Codename Heron.")
+    await say(turnlog, "s", "Send the walrus to ann@example.org")
+    await say(turnlog, "t", "My name is Codename Heron.")
     await turnlog.create_memories([new("m", "The direct heron stays")])
     await idle(turnlog)
     assert await texts(turnlog, "ann@example.org") == ["Send the walrus to ann@example.org"]
@@ -112,8 +113,8 @@ async def test_a_context_does_not_recall_what_it_shows(turnlog):
     assert [item.event_ids for item in (await turnlog.context("s", recall=True)).memories] == [[old.event_id]]
 
 
+@pytest.mark.parametrize("options", [{"recall_cache_mb": 0}])
 async def test_concurrent_appends_are_each_read_back_while_indexes_are_evicted(turnlog, monkeypatch):
-    monkeypatch.setattr(recaller, "CACHE_BYTES", 1)
     monkeypatch.setattr(recaller, "_INLINE_PLACES", 0)
     monkeypatch.setattr(index, "_INLINE_CHARACTERS", 0)
 

@@ -12,7 +12,7 @@ from turnlog.query.recall.entries import ASSISTANT, USER, Entry, analyse
 from turnlog.query.recall.periods import find_period
 from turnlog.query.recall.question import read_question
 from turnlog.query.recall.ranking import rank
-from turnlog.query.recall.terms import terms
+from turnlog.query.recall.terms import terms, words
 
 TODAY = date(2024, 3, 15)
 seeded = settings(max_examples=150, derandomize=True, deadline=None)
@@ -72,6 +72,12 @@ def test_any_text_can_be_indexed_and_asked(texts, query, year):
             scores = [hit.score for hit in rank(corpus, question, None, np.ones(len(texts), np.bool_), 10)]
             assert scores == sorted(scores, reverse=True)
             assert all(0 <= score <= 1 for score in scores)
+
+
+@seeded
+@given(st.text(st.characters(codec="ascii")))
+def test_ascii_is_split_as_any_other_text(text):
+    assert [*words(text), "é"] == words(f"{text} é")
 
 
 WORDS = ["walrus", "heron", "火锅", "k7-9921", "running"]

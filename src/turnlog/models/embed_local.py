@@ -45,6 +45,7 @@ class LocalModel:
         self._tokenizer.enable_truncation(_TOKENS)
         self._pools_first_token = _config(folder / _POOLING).get("pooling_mode_cls_token", False)
         self._prompts = _config(folder / _PROMPTS).get("prompts", {})
+        self._embed_one("A model that cannot run fails here, as one that cannot load.")
         self._foreground = ThreadPoolExecutor(min(os.cpu_count() or 1, 4), "embed")
         # Its callers pace it. A lower priority would stall the event loop whenever this thread holds the GIL.
         self._background = ThreadPoolExecutor(1, "embed-background")

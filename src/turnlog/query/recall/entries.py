@@ -1,5 +1,7 @@
 """Reads from a turn or a memory all that ranking needs, so that its text need not be kept."""
 
+import functools
+import itertools
 import math
 import re
 from collections.abc import Sequence
@@ -9,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from turnlog.query.recall.postings import Packed, posting
-from turnlog.query.recall.terms import sentences, terms_of, words
-from turnlog.query.recall.vocabulary import PLEASANTRIES
+from turnlog.query.recall.postings import Packed, key_of, packed
+from turnlog.query.recall.terms import sentences, terms, terms_of, words
+from turnlog.query.recall.vocabulary import PLEASANTRIES, TIME_WORDS
 
 USER, ASSISTANT, MEMORY = range(3)
 
@@ -34,15 +36,11 @@ ROW = np.dtype(
 )
 
 _EPOCH_DAY = date(1970, 1, 1).toordinal()
-_TIME = re.compile(
-    r"\b(?:yesterday|today|tonight|tomorrow|ago|last|next|recently|since|(?:week|weekend|month|year)s?"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:19|20)\d\d|ayer|hoy|hace|pasad[ao])\b|[昨今明]天|[上下]周|个月",
-    re.IGNORECASE,
-)
+_TIME = frozenset(key_of(terms_of(word)[0]) for word in [*TIME_WORDS, *map(str, range(1900, 2100))])
 # A capital inside a sentence, a number or a quotation.
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]|\d+|\"")
 _MOST_NAMES, _MOST_TERMS = 5, 8
-_PLEASANTRIES = frozenset(term for word in PLEASANTRIES for term in terms_of(word))
+_PLEASANTRIES = frozenset(map(key_of, terms(" ".join(PLEASANTRIES))))
 
 
 class Entry(NamedTuple):
@@ -68,19 +66,22 @@ class Analysed(NamedTuple):
 
 def analyse(entries: Sequence[Entry]) -> Analysed:
     """The slow half of adding to a corpus. It touches no shared state."""
-    rows = []
-    postings: list[int] = []
-    for row, (group, seq, key, said_at, kind, actor, text, source) in enumerate(entries):
-        only_asked: dict[str, bool] = {}
-        wording, asks = 0, False
+    keys_of = functools.cache(lambda word: tuple(map(key_of, terms_of(word))))
+    rows, keys, counts = [], list[int](), list[int]()
+    for group, seq, key, said_at, kind, actor, text, source in entries:
+        stated, asked, wording, asks = set[int](), set[int](), list[str](), False
         for sentence, asks in sentences(text):
             spoken = words(sentence)
-            wording = hash((wording, *spoken)) if spoken else wording
-            only_asked |= {term: asks and only_asked.get(term, True) for word in spoken for term in terms_of(word)}
-        postings += (posting(term, row, asked) for term, asked in only_asked.items())
+            wording += spoken
+            (asked if asks else stated).update(itertools.chain.from_iterable(map(keys_of, spoken)))
+        asked -= stated
+        keys += [*stated, *asked]
+        counts += len(stated), len(asked)
         day = said_at.timestamp() / 86400 + _EPOCH_DAY
-        tells_time, names = _TIME.search(text) is not None, math.log1p(min(len(_NAME.findall(text)), _MOST_NAMES))
-        stated = sum(not asked and term not in _PLEASANTRIES for term, asked in only_asked.items())
-        substance = math.log1p(min(stated, _MOST_TERMS))
-        rows.append((group, seq, key, source, wording, day, kind, actor, substance, asks, tells_time, names))
-    return Analysed(np.array(rows, ROW), np.sort(np.array(postings, np.int64)))
+        substance = math.log1p(min(len(stated - _PLEASANTRIES), _MOST_TERMS))
+        tells_time = not (_TIME.isdisjoint(stated) and _TIME.isdisjoint(asked))
+        names = math.log1p(min(len(_NAME.findall(text)), _MOST_NAMES))
+        rows.append(
+            (group, seq, key, source, hash(tuple(wording)), day, kind, actor, substance, asks, tells_time, names)
+        )
+    return Analysed(np.array(rows, ROW), packed(keys, counts))

@@ -29,7 +29,8 @@ def relevant(layout: Layout, question: Question, evidence: Evidence, scores: Flo
     has_terms, timely = evidence.shared > 0, evidence.timely > _TIMELY
     clear = evidence.has_code | (evidence.shared >= _MOST_TERMS)
     if question.is_code:  # to a model, all codes are alike
-        return clear & (evidence.shared == evidence.shared.max())
+        clear &= evidence.shared == evidence.shared.max()
+        return clear
     bar = min(_WEAK + _BAR_RISE * math.log(layout.size), _HIGHEST_BAR) - _PERSONAL_ALLOWANCE * question.is_personal
     clear |= (strength >= max(bar, _WEAK)) | (has_terms & ~evidence.embedded)
     if not evidence.language_is_known:
@@ -44,4 +45,5 @@ def relevant(layout: Layout, question: Question, evidence: Evidence, scores: Flo
         weak |= layout.shifted(clear.astype(np.float32), by) > 0
     # A bare question or a "thanks" tells the reader nothing, unless it is the very thing asked about.
     kept: Mask = clear | has_terms | (weak & (layout.column["substance"] > 0))
-    return evidence.has_code | (kept & (scores >= scores[kept].max() - _BEHIND_THE_BEST))
+    kept &= evidence.has_code | (scores >= scores[kept].max() - _BEHIND_THE_BEST)
+    return kept

@@ -80,10 +80,12 @@ class OwnerIndex:
                     known[row["bucket"]] = known.get(row["bucket"], 0) ^ row["version"]
 
     async def _follow_sessions(self, buckets: set[int], listed: list[Row]) -> None:
-        revisions = {row["stream"]: row["revision"] for row in listed}
-        held = [session for session in self.sessions.values() if session.bucket in buckets]
-        self._remove([self.sessions.pop(session.stream).group for session in held if session.stream not in revisions])
-        if cut := [session for session in held if revisions.get(session.stream, session.revision) != session.revision]:
+        rows = {row["stream"]: row for row in listed}
+        held = [(session, rows.get(session.stream)) for session in self.sessions.values() if session.bucket in buckets]
+        # A session is shorter than it was only in a database that has been restored from a backup.
+        gone = [session for session, row in held if row is None or row["last_seq"] < session.read_through]
+        self._remove([self.sessions.pop(session.stream).group for session in gone])
+        if cut := [session for session, row in held if row and row["revision"] != session.revision]:
             await self._remove_erased_turns(cut)
         unread, unembedded = [], []
         for stream, revision, last_seq, embedded_through, bucket, _ in listed:

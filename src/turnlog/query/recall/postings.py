@@ -28,9 +28,14 @@ class Matches(NamedTuple):
     asked: Mask
 
 
-def posting(term: str, row: int, asked: bool) -> int:
+def key_of(term: str) -> int:
     family = term[:_FAMILY_LETTERS] if term.isalpha() else term
-    return hash(family) & _FAMILY_BITS | hash(term) & _TERM_BITS | row << 1 | asked
+    return hash(family) & _FAMILY_BITS | hash(term) & _TERM_BITS
+
+
+def packed(keys: Sequence[int], counts: Sequence[int]) -> Packed:
+    """Sorted postings. `keys` are row by row, and `counts` has two numbers a row: its stated keys, then its asked."""
+    return np.sort(np.array(keys, np.int64) | np.arange(len(counts)).repeat(np.array(counts, np.intp)))
 
 
 class Postings:
@@ -62,7 +67,7 @@ class Postings:
         self._settled, self._recent = closed(self._settled), closed(self._recent)
 
     def find(self, terms: Sequence[str]) -> Matches:
-        wanted = np.array([posting(term, 0, False) for term in terms], np.int64)
+        wanted = np.array([key_of(term) for term in terms], np.int64)
         low, high = wanted & _FAMILY_BITS, wanted | ~_FAMILY_BITS
         slices = [
             run[start:end]

@@ -24,8 +24,6 @@ from turnlog.query.recall.similarity import Candidate, similarities
 from turnlog.resources import Resources
 from turnlog.wire.recall import RecallItem
 
-# For all owners' indexes together. The one in use stays, even if it is larger.
-CACHE_BYTES = 96 * 2**20
 # Less work than this is done in about the time that other requests would wait for the interpreter anyway.
 _INLINE_PLACES, _INLINE_CHARACTERS = 20_000, 20_000
 # Some hits turn out to be one fact, or to have just been erased.
@@ -50,7 +48,7 @@ class Recaller:
         self._db = resources.db
         self._embedder = resources.part(Embedder)
         self._indexes: OrderedDict[_Key, tuple[OwnerIndex, int]] = OrderedDict()
-        self._bytes = 0
+        self._bytes, self._most_bytes = 0, resources.settings.recall_cache_mb * 2**20
 
     async def recall(
         self,
@@ -125,7 +123,7 @@ class Recaller:
             self._indexes[key] = (index, index.nbytes)
             self._bytes += self._indexes[key][1] - size
             self._indexes.move_to_end(key)
-        while self._bytes > CACHE_BYTES and len(self._indexes) > 1:
+        while self._bytes > self._most_bytes and len(self._indexes) > 1:
             self._bytes -= self._indexes.popitem(last=False)[1][1]
 
 

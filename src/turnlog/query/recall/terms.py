@@ -1,8 +1,8 @@
 """Splits text in any script into the terms that keyword search compares."""
 
 import functools
+import re
 import unicodedata
-from collections import Counter
 
 import regex
 import Stemmer
@@ -13,11 +13,13 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khme
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}\p{{Variation_Selector}}]]"
 # A run without spaces, or a word with whatever is joined to it, as in QX-48213-B or ann@example.org, or an emoji.
 _WORD = regex.compile(rf"[{_UNSPACED}]+|{_LETTER}+(?:[-_./:@]{_LETTER}+)*|\p{{Emoji_Presentation}}", regex.VERSION1)
+# The same for ASCII text, several times faster.
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:[-_./:@][a-z0-9]+)*")
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]").match
 _IS_SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]").match
 _JOINT = regex.compile(r"[-_./:@]")
 _ACCENT = regex.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
-_SENTENCE_END = regex.compile(r"(?<=[.!?؟])\s+|(?<=[。！？\n])")
+_SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？\n])")
 _QUESTION_MARKS = ("?", "？", "؟")
 _PARTICLE = regex.compile(vocabulary.PARTICLES)
 
@@ -26,12 +28,16 @@ _LONGEST_CACHED = 32
 
 
 def sentences(text: str) -> list[tuple[str, bool]]:
-    """Each with whether it is a question."""
+    """Each with whether it is a question. A text without one is not split."""
+    if not any(mark in text for mark in _QUESTION_MARKS):
+        return [(text, False)]
     return [(piece, piece.rstrip().endswith(_QUESTION_MARKS)) for piece in _SENTENCE_END.split(text) if piece.strip()]
 
 
 def words(text: str) -> list[str]:
     """In lower case. A run of a script without spaces is one word."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     found: list[str] = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     return found
 
@@ -49,12 +55,7 @@ def topic_words(query: str) -> list[str]:
     """The words that say what a query is about, in order."""
     found = words(query)
     plain = [without_accents(word) for word in found]
-    counts = Counter(plain)
-    stop = max(
-        vocabulary.STOP_WORDS,
-        *vocabulary.FOREIGN_STOP_WORDS,
-        key=lambda stop: sum(counts[w] for w in stop & counts.keys()),
-    )
+    stop = max(vocabulary.STOP_WORDS, *vocabulary.FOREIGN_STOP_WORDS, key=lambda of: sum(map(of.__contains__, plain)))
     kept = [
         word
         for word, bare in zip(found, plain, strict=True)
@@ -63,7 +64,12 @@ def topic_words(query: str) -> list[str]:
     if all(without_accents(word) in vocabulary.PLEASANTRIES for word in kept):
         return []
     # A short run is more likely a word to look up than a sentence.
-    return [piece for word in kept for piece in (_PARTICLE.split(word) if len(word) > 2 else [word]) if piece]
+    return [
+        piece
+        for word in kept
+        for piece in (_PARTICLE.split(word) if len(word) > 2 and not word.isascii() else [word])
+        if piece
+    ]
 
 
 def is_code(term: str) -> bool:

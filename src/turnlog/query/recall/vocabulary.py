@@ -25,6 +25,12 @@ PLEASANTRIES = _words("""
     hola gracias vale adios merci bonjour danke hallo obrigado obrigada ciao grazie
 """)
 
+# A turn with one of these, or a year, says when something happened.
+TIME_WORDS = _words("""
+    yesterday today tonight tomorrow ago last next recently since week weekend month year
+    monday tuesday wednesday thursday friday saturday sunday ayer hoy hace pasado pasada 昨天 今天 明天 上周 下周 个月
+""")
+
 # Stop words of other languages, without accents. A list applies to a query that has more of its words than of any
 # other's, as "son", "die" and "pour" mean something in English.
 FOREIGN_STOP_WORDS = (
