@@ -40,8 +40,9 @@ async def stay_in_group(settings: Settings, partitions: int, assign: Assign) -> 
     ended.set_running_or_notify_cancel()
 
     def tell(share: frozenset[int]) -> None:
-        with suppress(RuntimeError):  # the loop has closed
-            loop.call_soon_threadsafe(lambda: leave.done() or assign(share))
+        if not leave.done():
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(assign, share)
 
     def run() -> None:
         try:

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from turnlog.api.exchange import Exchange, reply
 from turnlog.api.router import About, Route
-from turnlog.errors import Unavailable
+from turnlog.processors.vigil import Vigil
 from turnlog.service.stores import list_stores
 from turnlog.wire import codec
 from turnlog.wire.stores import ListStores, Stores
@@ -17,6 +17,5 @@ def routes() -> list[Route]:
 
 async def _list(exchange: Exchange) -> Response:
     pipeline = exchange.turnlog.pipeline
-    if not pipeline.ready.is_set():
-        raise Unavailable("The projections are catching up with the log.")
+    await pipeline.part(Vigil).readable()
     return reply(await list_stores(pipeline, codec.convert(exchange.query(), ListStores, strict=False)))
