@@ -1,0 +1,1 @@
+"""Redis Agent Memory's older `/v1/stores` dialect: other names for the same operations."""
