@@ -3,13 +3,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: help demo serve test lint
+.PHONY: help demo serve test lint wheel
 
 help:
 	@echo "make demo    play sample conversations through the pipeline"
 	@echo "make serve   keep a server running (options: ARGS='--kafka local')"
 	@echo "make test    run the tests on real Postgres and Kafka (options: ARGS='-k replay')"
 	@echo "make lint    check style, types and import boundaries"
+	@echo "make wheel   check that the package runs once installed outside the checkout"
 
 demo serve: .venv/installed
 	@exec $(BIN)/turnlog $@ $(ARGS)
@@ -23,6 +24,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel: .venv/installed-dev
+	.ci/wheel
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Turnlog needs Python 3.11 or later: try make PYTHON=python3.11")'

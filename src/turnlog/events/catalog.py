@@ -7,6 +7,8 @@ import msgspec
 from turnlog.discovery import modules_in
 from turnlog.events.event import VERSION, YEARS, Commit, Key, Time
 
+_BACKSLASH = ord("\\")
+
 
 class Malformed(Exception):
     """Not an event. The message gives the cause and none of the record's text."""
@@ -47,7 +49,7 @@ def decode_commit(raw: bytes) -> Commit:
 
 def holds_nul(raw: bytes) -> bool:
     """Postgres cannot store one. Turnlog writes none, but another producer might."""
-    return rb"\u0000" in raw and rb"\u0000" in raw.replace(rb"\\", b"")
+    return _BACKSLASH in raw and rb"\u0000" in raw.replace(rb"\\", b"")
 
 
 _envelopes = msgspec.json.Decoder(_Envelope)
