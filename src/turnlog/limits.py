@@ -7,6 +7,17 @@ METADATA_BYTES = 64 * 2**10
 NESTING = 32
 TURNS_PER_REQUEST = 1000
 
+# The URL and the headers together. Below 64 KiB, past which the URL parser gives up.
+HEAD_BYTES = 32 * 2**10
+SENDING_SECONDS = 30.0
+PIPELINED_REQUESTS = 100
+# Of all the replies that one server holds for clients that read slowly.
+UNREAD_BYTES = 256 * 2**20
+
+# One reply to a read of a session. A cursor leads to the older turns.
+PAGE_TURNS = 20_000
+PAGE_BYTES = 16 * 2**20
+
 # A request grows by its IDs on the way into the log, and must still fit one Kafka batch.
 EVENT_BYTES = 7 * 2**20
 

@@ -58,8 +58,13 @@ class App:
         grant = await self._gate.check(scope, store_id, route.access) if route.access else None
         turnlog = self._turnlog if store_id is None else self._store(store_id)
         weight = self._admission.enter(scope) if route.access else 0  # health checks always get an answer
+
+        def weigh(body: bytes) -> None:
+            nonlocal weight
+            weight += self._admission.parse(body)
+
         try:
-            return await route.endpoint(Exchange(turnlog, params, scope, receive, grant))
+            return await route.endpoint(Exchange(turnlog, params, scope, receive, weigh, grant))
         finally:
             self._admission.leave(weight)
 

@@ -1,6 +1,6 @@
 """One request, as an endpoint sees it, and JSON replies."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl
@@ -27,6 +27,7 @@ class Exchange:
     params: dict[str, str]
     scope: Scope
     receive: Receive
+    weigh: Callable[[bytes], None]
     grant: Grant | None = None
 
     def query(self) -> dict[str, str]:
@@ -50,7 +51,9 @@ class Exchange:
             if size > limits.REQUEST_BYTES:
                 raise TooLarge(f"The request body is larger than {limits.REQUEST_BYTES} bytes.")
             if not message.get("more_body"):
-                return b"".join(parts)
+                body = b"".join(parts)
+                self.weigh(body)
+                return body
 
     async def json(self) -> dict[str, Any]:
         """No body counts as an empty object."""

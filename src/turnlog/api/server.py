@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, contextmanager
 import uvicorn
 from starlette.types import ASGIApp
 
+from turnlog.api.protocol import BoundedProtocol
 from turnlog.errors import Misconfigured
 
 _DRAIN_SECONDS = 10
@@ -41,7 +42,7 @@ async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
     """On leaving the block, the requests under way are answered first."""
     config = uvicorn.Config(
         app,
-        http="httptools",
+        http=BoundedProtocol,
         ws="none",
         lifespan="off",
         log_config=None,
