@@ -3,17 +3,36 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from turnlog import limits
 from turnlog.database import Row, Sql
 from turnlog.projections.window.state import COLUMNS, SessionState
 from turnlog.projections.window.turn import TURN_COLUMNS, StoredTurn
 
 SORT_COLUMNS = {"sessionId": "session_id", "createdAt": "created_at", "updatedAt": "updated_at"}
 
+# They take seconds since 1970, as the driver fails at the calendar's ends.
+TIME_BOUNDS = {
+    f"{column}_{name}": f"{column} {sign} to_timestamp({{}})"
+    for column in ("created_at", "updated_at")
+    for name, sign in (("gt", ">"), ("gte", ">="), ("lt", "<"), ("lte", "<="))
+}
+
 DUE_EXPIRIES = "SELECT stream AS key, expires_at AS ready_at FROM turnlog.sessions WHERE expires_at <= now()"
 
-_TURNS = f"""
-SELECT {TURN_COLUMNS} FROM turnlog.turns
-WHERE stream = $1 AND text IS NOT NULL AND EXISTS (SELECT FROM turnlog.live_sessions WHERE stream = $1)
+_SHOWN = """
+turnlog.turns WHERE stream = $1 AND text IS NOT NULL AND EXISTS (SELECT FROM turnlog.live_sessions WHERE stream = $1)
+"""
+_TURNS = f"SELECT {TURN_COLUMNS} FROM {_SHOWN}"
+
+# octet_length reads a long text's size without fetching the text.
+_PAGE = f"""
+SELECT {TURN_COLUMNS}, has_older FROM (
+    SELECT *, lead(seq) OVER newest IS NOT NULL AS has_older,
+        sum(octet_length(text) + coalesce(octet_length(rich), 0) + coalesce(octet_length(metadata), 0))
+            OVER newest AS bytes
+    FROM {_SHOWN} AND seq > $2 AND seq <= $3 WINDOW newest AS (ORDER BY seq DESC ROWS UNBOUNDED PRECEDING)
+    ORDER BY seq DESC LIMIT $4
+) AS sized WHERE bytes <= $5 ORDER BY seq DESC
 """
 
 
@@ -22,9 +41,15 @@ async def read_session(sql: Sql, stream: str) -> SessionState | None:
     return SessionState(*row) if row else None
 
 
-async def read_turns(sql: Sql, stream: str, *, after: int = 0, last: int | None = None) -> list[StoredTurn]:
-    rows = await sql.fetch(f"{_TURNS} AND seq > $2 ORDER BY seq DESC LIMIT $3", stream, after, last)
+async def read_turns(sql: Sql, stream: str, *, last: int) -> list[StoredTurn]:
+    rows = await sql.fetch(f"{_TURNS} ORDER BY seq DESC LIMIT $2", stream, last)
     return [StoredTurn(*row) for row in reversed(rows)]
+
+
+async def read_page(sql: Sql, stream: str, after: int, through: int, last: int) -> tuple[list[StoredTurn], bool]:
+    """Of the `last` turns between two seqs, the newest that fit a page, and whether any were left out."""
+    rows = await sql.fetch(_PAGE, stream, after, through, min(last, limits.PAGE_TURNS), limits.PAGE_BYTES)
+    return [StoredTurn(*row[:-1]) for row in reversed(rows)], 0 < len(rows) < last and rows[-1]["has_older"]
 
 
 async def read_turn(sql: Sql, stream: str, event_id: str) -> StoredTurn | None:
@@ -46,14 +71,15 @@ async def read_turns_written_with(sql: Sql, stream: str, event_id: str, seq: int
 
 async def list_sessions(
     sql: Sql,
-    filters: dict[str, str],
+    filters: dict[str, str | float],
     sort_by: str,
     descending: bool,
     after: tuple[str | datetime, str] | None,
     limit: int,
 ) -> tuple[list[Row], int]:
-    """One page and the total. `filters` maps columns to values; `after` is the last row's sort value and stream."""
-    where = " AND ".join(["session_id IS NOT NULL", *(f"{column} = ${n}" for n, column in enumerate(filters, 1))])
+    """One page and the total. `filters` is by column or time bound; `after` is the last row's sort key."""
+    conditions = (TIME_BOUNDS.get(name, f"{name} = {{}}").format(f"${n}") for n, name in enumerate(filters, 1))
+    where = " AND ".join(["session_id IS NOT NULL", *conditions])
     total = await sql.fetchval(f"SELECT count(*) FROM turnlog.live_sessions WHERE {where}", *filters.values())
     column, order = SORT_COLUMNS[sort_by], "DESC" if descending else "ASC"
     if after:

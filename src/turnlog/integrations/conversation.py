@@ -21,15 +21,22 @@ class Conversation:
         self._ttl = ttl
 
     async def read(self, last: int | None = None) -> list[TurnEvent]:
-        try:
-            session = await self._api.get_session(self._session_id, include_summarised_events=True, last=last)
-        except NotFound as error:
-            if error.is_about("session"):
-                return []
-            raise
-        if self._owner_id not in (None, session.owner_id):
-            raise Forbidden(f"`owner_id` is not the owner of the session {self._session_id!r}.")
-        return session.events
+        turns: list[TurnEvent] = []
+        cursor = None
+        while True:
+            try:
+                page = await self._api.get_session(
+                    self._session_id, include_summarised_events=True, last=last, cursor=cursor
+                )
+            except NotFound as error:
+                if error.is_about("session"):
+                    return []
+                raise
+            if self._owner_id not in (None, page.owner_id):
+                raise Forbidden(f"`owner_id` is not the owner of the session {self._session_id!r}.")
+            turns[:0] = page.events
+            if (cursor := page.older_cursor) is None:
+                return turns
 
     async def add(self, turns: Sequence[Turn]) -> None:
         for batch in _batches(turns):

@@ -99,6 +99,7 @@ class ReadSession(Request):
     session_id: Id
     include_summarised_events: bool = False
     last: Count | None = None
+    cursor: str | None = None
 
 
 class Summary(Reply):
@@ -111,17 +112,30 @@ class Summary(Reply):
 
 
 class Session(Reply):
+    """Of more turns than fit one reply, `events` are the newest, and `olderCursor` leads to those before them."""
+
     session_id: str
     events: list[TurnEvent]
     owner_id: str | None = None
     namespace_id: str | None = None
     namespace: str | None = None
     summary: Summary | None = None
+    older_cursor: str | None = None
+    created_at: datetime | None = None
+    updated_at: datetime | None = None
 
 
 class ListSessions(Request):
     owner_id: Id | None = None
     namespace_id: Id | None = None
+    created_at_gt: datetime | None = None
+    created_at_gte: datetime | None = None
+    created_at_lt: datetime | None = None
+    created_at_lte: datetime | None = None
+    updated_at_gt: datetime | None = None
+    updated_at_gte: datetime | None = None
+    updated_at_lt: datetime | None = None
+    updated_at_lte: datetime | None = None
     include_all: bool = False
     sort_by: str = "updatedAt"
     sort_order: str | None = None
