@@ -15,6 +15,7 @@ from turnlog.events.store import Store
 
 REDACTED = "[REDACTED]"
 
+_SEARCHED_CHARACTERS = 100_000_000
 _MARKER = re.compile(re.escape(REDACTED))
 _SENTENCE = re.compile(r".*?(?:[.!?][ \t]+(?=\S)|[。！？\n]|\Z)")
 
@@ -125,6 +126,12 @@ def _finder(rule: Exclusion, name: str) -> Finder:
         raise Invalid(f"`{name}.pattern` matches empty text. It must need at least one character.")
 
     def find(text: str) -> Iterator[Span]:
-        return (match.span() for match in pattern.finditer(text) if match.end() > match.start())
+        """A search is linear, but each may read to the text's end. After too many, the rest counts as a match."""
+        for searches, match in enumerate(pattern.finditer(text)):
+            if searches * len(text) > _SEARCHED_CHARACTERS:
+                yield match.start(), len(text)
+                return
+            if match.end() > match.start():
+                yield match.span()
 
     return find
