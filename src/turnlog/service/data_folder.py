@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import stat
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,8 +24,8 @@ class DataFolder:
         """The folder's key, and whether it was made just now."""
         file = self.path / "api-key"
         self._create()
-        with FileLock(self.path / "api-key.lock"):
-            is_new = not file.exists()
+        with self._lock("api-key.lock"):
+            is_new = not self._holds(file.name)
             if is_new:
                 self._write_private(file, secrets.token_urlsafe(32).encode())
         return file.read_text(encoding="ascii").strip(), is_new
@@ -32,7 +34,7 @@ class DataFolder:
     def announce(self, settings: Settings) -> Iterator[None]:
         """Let other commands find these servers. Of several processes that share a folder, the first is found."""
         self._create()
-        note, lock = self.path / "server.json", self._server_lock()
+        note, lock = self.path / "server.json", self._lock("server.lock")
         try:
             lock.acquire(timeout=0.2)
         except Timeout:
@@ -47,10 +49,10 @@ class DataFolder:
 
     def running_server(self) -> Settings | None:
         note = self.path / "server.json"
-        if not note.exists():
+        if not self._holds(note.name):
             return None
         try:
-            with self._server_lock().acquire(blocking=False):
+            with self._lock("server.lock").acquire(blocking=False):
                 return None  # the note is one that a killed server left
         except Timeout:
             try:
@@ -58,22 +60,39 @@ class DataFolder:
             except FileNotFoundError:
                 raise Conflict(f"The server in {self.path} is stopping. Try again in a moment.") from None
 
-    def _server_lock(self) -> FileLock:
-        return FileLock(self.path / "server.lock", thread_local=False)
+    def _lock(self, name: str) -> FileLock:
+        self._holds(name)
+        return FileLock(self.path / name, mode=0o600, thread_local=False)
+
+    def _holds(self, name: str) -> bool:
+        """A folder that existed keeps its mode, as it may be /tmp or a home. So each file is checked, and closed."""
+        file = self.path / name
+        try:
+            status = file.lstat()
+            if status.st_uid not in (os.geteuid(), 0, self.path.stat().st_uid):
+                raise Misconfigured(f"{file} belongs to another user. Remove it, or choose another --data-dir.")
+            if stat.S_ISREG(status.st_mode) and status.st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+                file.chmod(0o600)
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+        except OSError as error:
+            raise self._unusable(error) from None
+        return True
 
     def _create(self) -> None:
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise Misconfigured(
-                f"Cannot use the data folder {self.path} ({error.strerror}). Check --data-dir."
-            ) from None
+            raise self._unusable(error) from None
+
+    def _unusable(self, error: OSError) -> Misconfigured:
+        return Misconfigured(f"Cannot use the data folder {self.path} ({error.strerror}). Check --data-dir.")
 
     @staticmethod
     def _write_private(file: Path, content: bytes) -> None:
-        draft = file.with_suffix(".new")
-        with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
+        handle, draft = tempfile.mkstemp(dir=file.parent, prefix=f"{file.name}.")
+        with os.fdopen(handle, "wb") as stream:
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(file)
+        Path(draft).replace(file)
