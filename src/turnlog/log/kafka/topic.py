@@ -14,12 +14,15 @@ from turnlog.settings import Settings
 
 async def ensure_log_topic(settings: Settings) -> int:
     """Returns the topic's partition count."""
-    # A tombstone waits for its segment to roll, then for the cleaner: half of the promised time each.
+    # A tombstone's segment may roll, and is then due for compaction, at half of the promised time. A worker's write
+    # rolls it within another quarter, and the last quarter is the cleaner's.
     half = str(settings.kafka_erase_seconds * 500)
     wanted = {
         "cleanup.policy": "compact",
         "max.compaction.lag.ms": half,
+        "min.compaction.lag.ms": "0",
         "segment.ms": half,
+        "message.timestamp.type": "LogAppendTime",  # else a writer whose clock is ahead would put both off
         "max.message.bytes": str(BATCH_BYTES),
         "unclean.leader.election.enable": "false",
     }
@@ -34,6 +37,8 @@ async def ensure_log_topic(settings: Settings) -> int:
             f"max.compaction.lag.ms must be at most {half}, for erased text to leave the log within "
             f"TURNLOG_KAFKA_ERASE_SECONDS={settings.kafka_erase_seconds}. {fix}"
         )
+    if int(config["min.compaction.lag.ms"]):
+        raise Misconfigured(f"min.compaction.lag.ms must be 0, or erased text would stay that much longer. {fix}")
     return partitions
 
 
