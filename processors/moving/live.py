@@ -1,5 +1,6 @@
 """A log in use, as the source of a move."""
 
+import asyncio
 import sqlite3
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping
 from contextlib import aclosing, closing
@@ -9,15 +10,19 @@ import orjson
 
 from turnlog.database import Sql
 from turnlog.errors import Conflict, Misconfigured
+from turnlog.events.commits.views import BriefingRequested
 from turnlog.events.event import Event
 from turnlog.log.base import Chunk, Reader
 from turnlog.log.postgres.reader import PostgresReader
 from turnlog.log.stretch import read_stretch
 from turnlog.processors.moving.source import Progress
 from turnlog.processors.pipeline import Pipeline
+from turnlog.projections.briefings.reads import read_broken
 from turnlog.projections.digest import digest_in
 from turnlog.projections.progress.checkpoints import read_checkpoints
 from turnlog.projections.progress.unpurged import read_unpurged
+
+_WITHDRAWN_AT_ONCE = 1000
 
 _json = msgspec.json.Decoder(msgspec.Raw)
 
@@ -71,9 +76,25 @@ class LiveSource:
 
     async def _note_unpurged(self, erased: "_Erased") -> None:
         await self._pipeline.catch_up()
+        await self._withdraw_briefings()
         async for keys in read_unpurged(self._pipeline.db):
             erased.add(keys)
         await self._pipeline.catch_up()  # past the tombstone of each body that was no longer listed
+
+    async def _withdraw_briefings(self) -> None:
+        """One that cites an erased memory is hidden at once, but keeps its text until a worker has come to it."""
+        while broken := await read_broken(self._pipeline.db, _WITHDRAWN_AT_ONCE):
+            commits = [
+                BriefingRequested(
+                    stream=one.stream,
+                    store=one.store,
+                    view=one.view,
+                    group=one.group.for_commit(),
+                    withdraws=one.revision,
+                )
+                for one in broken
+            ]
+            await asyncio.gather(*(self._pipeline.write(Event.of(commit)) for commit in commits))
 
     async def _copy(
         self, reader: Reader, ends: Mapping[int, int], erased: "_Erased", progress: Progress

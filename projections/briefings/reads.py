@@ -63,6 +63,13 @@ async def read_briefing(sql: Sql, stream: str) -> Briefing | None:
     return (await read_briefings(sql, [stream])).get(stream)
 
 
+async def read_broken(sql: Sql, limit: int) -> list[Briefing]:
+    """Those that still hold their text. It looks at every briefing."""
+    query = f"SELECT stream FROM turnlog.briefings WHERE value IS NOT NULL AND {_BROKEN} LIMIT $1"
+    briefings = await read_briefings(sql, [stream for (stream,) in await sql.fetch(query, limit)])
+    return [briefing for briefing in briefings.values() if briefing.broken]
+
+
 async def briefings_touched_by(sql: Sql, streams: Sequence[str]) -> list[tuple[str, GroupId]]:
     """The view and group of those that are one of these streams, or have an input in one."""
     query = f"SELECT view, {COLUMNS} FROM turnlog.briefings WHERE stream = ANY ($1) OR input_streams && $1"
