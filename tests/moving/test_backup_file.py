@@ -1,47 +1,21 @@
 import codecs
 import io
-import json
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.moving.golden.record import FOLDER, answers
+from tests.golden.record import FOLDER
 from turnlog.errors import Invalid
-from turnlog.events.catalog import _decoders
 from turnlog.processors.moving.backup import FileSource
 
-GOLDEN = sorted(FOLDER.glob("*.jsonl"))
-BACKUP = (FOLDER / "format-1.jsonl").read_bytes()
+BACKUP = (FOLDER / "format-1/backup.jsonl").read_bytes()
 LINES = BACKUP.splitlines(keepends=True)
 
 
 async def events_of(content):
     source = FileSource(io.BytesIO(content), "The file")
     return [event async for batch in source.events(lambda step, done: None) for event in batch]
-
-
-def as_far_as(recorded, actual):
-    """`actual` without the fields that replies have gained since `recorded`."""
-    if isinstance(recorded, dict) and isinstance(actual, dict):
-        return {name: as_far_as(recorded[name], value) for name, value in actual.items() if name in recorded}
-    if isinstance(recorded, list) and isinstance(actual, list) and len(recorded) == len(actual):
-        return [as_far_as(*pair) for pair in zip(recorded, actual, strict=True)]
-    return actual
-
-
-@pytest.mark.parametrize("path", GOLDEN, ids=lambda path: path.stem)
-async def test_a_golden_log_answers_as_it_did_when_recorded(deployment, path):
-    code, _, err = await deployment.command("move", "--from-file", path, "--to-partitions", 3)
-    assert code == 0, err
-    recorded = json.loads(path.with_suffix(".json").read_bytes())
-    async with deployment.open(worker=False) as turnlog:
-        assert as_far_as(recorded, await answers(turnlog)) == recorded
-
-
-async def test_the_golden_logs_hold_every_type_of_event():
-    events = [event for path in GOLDEN for event in await events_of(path.read_bytes())]
-    assert {event.commit.__struct_config__.tag for event in events} == _decoders().keys()
 
 
 async def test_other_line_ends_and_a_byte_order_mark_do_no_harm():

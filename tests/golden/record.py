@@ -1,9 +1,16 @@
-"""Records a golden log, with every type of event, and the answers that it gives.
+"""Records one history, with every type of event, in each form that users keep it in.
 
-`python -m tests.moving.golden.record NAME` writes NAME.jsonl and NAME.json. Those of a released format never change.
+`python -m tests.golden.record format-N` fills the folder of that name. The files of a released format never change.
+
+    kafka.jsonl    the topic before compaction: a record's partition, key and value on each line
+    backup.jsonl   what `turnlog move --to-file` writes
+    database.sql   the three schemas of a deployment whose log is in Postgres
+    key.txt        a read-only key in that database
+    answers.json   what reads must say of each
 """
 
 import asyncio
+import shutil
 import sys
 import tempfile
 from contextlib import suppress
@@ -11,19 +18,24 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import msgspec
+from aiokafka import AIOKafkaConsumer, TopicPartition
 
 from tests.deployment import eventually, idle
+from tests.dumps import dump
 from turnlog import ToolCall, Turn, Turnlog
 from turnlog.errors import Forbidden
 from turnlog.events.commits.memories import RequestExpired
 from turnlog.events.event import Event
 from turnlog.events.keys import new_id, store_key
-from turnlog.processors.moving.backup import new_private_file, write_backup
+from turnlog.processors.moving.backup import FileSource, new_private_file, write_backup
 from turnlog.processors.moving.live import LiveSource
+from turnlog.processors.moving.target import fill_log
+from turnlog.settings import Settings
 from turnlog.wire.memories import NewMemory
 from turnlog.wire.views import Output, RefreshPolicy
 
 FOLDER = Path(__file__).parent
+SCHEMA, PARTITIONS = "golden_schema", 2
 STORES = ("default", "brief")
 
 
@@ -105,16 +117,47 @@ async def _expiries(turnlog):
     await eventually(expired)
 
 
+async def _kafka_records(turnlog):
+    settings, ends = turnlog.pipeline.settings, await turnlog.pipeline.log.ends()
+    lines = []
+    async with AIOKafkaConsumer(bootstrap_servers=settings.kafka, auto_offset_reset="earliest") as consumer:
+        for partition, end in ends.items():
+            consumer.assign([TopicPartition(settings.topic, partition)])
+            for _ in range(end):
+                record = await consumer.getone()
+                lines.append(
+                    msgspec.json.encode([partition, record.key.decode(), record.value and record.value.decode()])
+                )
+    return b"\n".join([*lines, b""])
+
+
+async def _record_log(turnlog, folder):
+    for story in (_sessions, _memories, _views):
+        await story(turnlog)
+    await _expiries(turnlog.store("brief"))
+    await idle(turnlog)
+    with new_private_file(folder / "backup.jsonl") as file:
+        await write_backup(LiveSource(turnlog.pipeline), file, lambda step, done: None)
+    (folder / "kafka.jsonl").write_bytes(await _kafka_records(turnlog))
+    (folder / "answers.json").write_bytes(msgspec.json.format(msgspec.json.encode(await answers(turnlog)), indent=1))
+
+
+async def _record_database(postgres, folder):
+    with (folder / "backup.jsonl").open("rb") as file:
+        target = Settings(postgres=postgres, schema=SCHEMA, partitions=PARTITIONS)
+        await fill_log(FileSource(file, "The backup"), target, lambda step, done: None)
+    async with Turnlog.open(postgres=postgres, schema=SCHEMA, worker=False) as turnlog:
+        (folder / "key.txt").write_text((await turnlog.create_key("read", "Opens this test file only")).key + "\n")
+    (folder / "database.sql").write_text(await dump(postgres, SCHEMA), encoding="utf-8")
+
+
 async def record(name):
-    with tempfile.TemporaryDirectory() as folder:
-        async with Turnlog.open(data_dir=folder, embedding_model="off", extract_delay_seconds=0) as turnlog:
-            for story in (_sessions, _memories, _views):
-                await story(turnlog)
-            await _expiries(turnlog.store("brief"))
-            await idle(turnlog)
-            with new_private_file(FOLDER / f"{name}.jsonl") as file:
-                await write_backup(LiveSource(turnlog.pipeline), file, lambda step, done: None)
-            (FOLDER / f"{name}.json").write_bytes(msgspec.json.format(msgspec.json.encode(await answers(turnlog))))
+    with tempfile.TemporaryDirectory() as data, tempfile.TemporaryDirectory() as draft:
+        quick = {"embedding_model": "off", "extract_delay_seconds": 0}
+        async with Turnlog.open(data_dir=data, kafka="local", partitions=PARTITIONS, **quick) as turnlog:
+            await _record_log(turnlog, Path(draft))
+            await _record_database(turnlog.pipeline.settings.postgres, Path(draft))
+        shutil.copytree(draft, FOLDER / name, copy_function=shutil.copyfile, dirs_exist_ok=True)
 
 
 if __name__ == "__main__":
