@@ -49,6 +49,7 @@ async def opened(embedder: Embedder, postgres: str) -> AsyncIterator[Any]:
         memory = Memory.from_config(config | {"llm": unused, "embedder": unused, "history_db_path": ":memory:"})
         memory.embedding_model = SimpleNamespace(embed=lambda text, action: embed([text], action)[0], embed_batch=embed)
         try:
+            memory.entity_store.list()  # makes the table, which the threads of a first search would race to do
             yield memory
         finally:
             memory.entity_store.delete_col()

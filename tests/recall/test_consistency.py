@@ -11,6 +11,7 @@ from tests.memories.support import new
 from tests.recall.support import cited, texts
 from tests.writing.pipeline import say, turns
 from turnlog.events.commits.stores import Exclusion
+from turnlog.events.keys import owner_key
 from turnlog.query.recall import Recaller, index, recaller
 
 
@@ -126,6 +127,21 @@ async def test_concurrent_appends_are_each_read_back_while_indexes_are_evicted(t
 
     await asyncio.gather(*map(chat, range(8)))
     assert len(turnlog.pipeline.part(Recaller)._indexes) == 1
+
+
+async def test_an_idle_index_is_kept_until_its_owner_changes(turnlog, monkeypatch):
+    monkeypatch.setattr(recaller, "KEEP_SECONDS", 0.01)
+    for owner in ("ana", "bob"):
+        await say(turnlog, owner, "walrus", owner=owner)
+        await texts(turnlog, "walrus", owner)
+    await turnlog.delete_owner("ana")
+    indexes = turnlog.pipeline.part(Recaller)._indexes
+
+    async def dropped():
+        return len(indexes) < 2
+
+    await eventually(dropped)
+    assert [scope.owner for scope, _ in indexes] == [owner_key("default", "bob")]
 
 
 async def test_a_recall_that_is_cut_short_loses_nothing(turnlog, monkeypatch):

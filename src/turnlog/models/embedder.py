@@ -102,6 +102,9 @@ class Embedder:
             self._queries.popitem(last=False)
         return vector
 
+    def forget_queries(self) -> None:
+        self._queries.clear()
+
     def baseline(self, vector: Vectors) -> tuple[float, bool]:
         """The cosine that `vector` has with unrelated text in its language, and whether the model knows that language.
 

@@ -56,7 +56,7 @@ class OwnerIndex:
         self.memories: dict[str, Memory] = {}
         self.groups: dict[int, Session | Memory] = {}
         self._sql, self._embedder, self._exclusions, self._scope = sql, embedder, exclusions, scope
-        self._versions = Versions({}, {})
+        self.versions = Versions({}, {})
         self._numbers = itertools.count()
 
     @property
@@ -66,8 +66,8 @@ class OwnerIndex:
     async def update(self, versions: Versions) -> None:
         """`versions` were read before now, so the index ends at least as new as they are."""
         for known, wanted, listing, follow in (
-            (self._versions.sessions, versions.sessions, reads.list_sessions, self._follow_sessions),
-            (self._versions.memories, versions.memories, reads.list_memories, self._follow_memories),
+            (self.versions.sessions, versions.sessions, reads.list_sessions, self._follow_sessions),
+            (self.versions.memories, versions.memories, reads.list_memories, self._follow_memories),
         ):
             if known != wanted:
                 buckets = {bucket for bucket, _ in known.items() ^ wanted.items()}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from turnlog.errors import Unavailable
 from turnlog.events.event import now
 from turnlog.events.keys import owner_key
 from turnlog.events.store import Store
@@ -21,9 +22,12 @@ from turnlog.query.recall.question import Question, read_question
 from turnlog.query.recall.ranking import Hit, rank
 from turnlog.query.recall.signals import Meaning
 from turnlog.query.recall.similarity import Candidate, similarities
+from turnlog.query.recall.terms import forget_words
 from turnlog.resources import Resources
 from turnlog.wire.recall import RecallItem
 
+# What has been erased leaves this process's memory within two such rounds.
+KEEP_SECONDS = 300
 # Less work than this is done in about the time that other requests would wait for the interpreter anyway.
 _INLINE_PLACES, _INLINE_CHARACTERS = 20_000, 20_000
 # Some hits turn out to be one fact, or to have just been erased.
@@ -49,6 +53,8 @@ class Recaller:
         self._embedder = resources.part(Embedder)
         self._indexes: OrderedDict[_Key, tuple[OwnerIndex, int]] = OrderedDict()
         self._bytes, self._most_bytes = 0, resources.settings.recall_cache_mb * 2**20
+        self._used: set[_Key] = set()
+        resources.exits.callback(asyncio.create_task(self._keep_forgetting()).cancel)
 
     async def recall(
         self,
@@ -102,6 +108,7 @@ class Recaller:
             return None
         index = index or OwnerIndex(self._db, self._embedder, exclusions_of(store), scope)
         self._indexes[key] = (index, size)
+        self._used.add(key)
         try:
             async with index.lock:
                 await index.update(versions)
@@ -116,6 +123,24 @@ class Recaller:
             Found(score, turns.get(turn) if turn else None, [facts[key] for key, _, _ in memories if key in facts])
             for score, turn, memories in hits
         ]
+
+    async def _keep_forgetting(self) -> None:
+        """An index in use follows erasures by itself. An idle one stays only while nothing has changed."""
+        while True:
+            await asyncio.sleep(KEEP_SECONDS)
+            forget_words()
+            self._embedder.forget_queries()
+            idle, self._used = self._indexes.keys() - self._used, set()
+            for key in idle:
+                if not await self._is_unchanged(key) and key not in self._used:
+                    self._bytes -= self._indexes.pop(key, (None, 0))[1]
+
+    async def _is_unchanged(self, key: _Key) -> bool:
+        try:
+            versions = await reads.read_versions(self._db, key[0])
+        except Unavailable:
+            return False
+        return key in self._indexes and self._indexes[key][0].versions == versions
 
     def _account_for(self, key: _Key) -> None:
         if key in self._indexes:

@@ -93,6 +93,7 @@ def _terms_of(word: str) -> tuple[str, ...]:
 
 
 _cached_terms_of = functools.lru_cache(maxsize=2**15)(_terms_of)
+forget_words = _cached_terms_of.cache_clear
 
 
 def _stem(word: str) -> str:
