@@ -15,7 +15,7 @@ from turnlog.api.exchange import Exchange, problem
 from turnlog.api.metrics import Requests
 from turnlog.api.router import Route, Router, WrongMethod
 from turnlog.api.routes import all_routes
-from turnlog.errors import TurnlogError
+from turnlog.errors import TurnlogError, Unavailable
 from turnlog.service.monitor import Monitor
 from turnlog.service.turnlog import Turnlog
 
@@ -33,11 +33,13 @@ class App:
         turnlog.pipeline.part(Monitor).start()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        began, operation = perf_counter(), "unknown"
+        began, operation, route = perf_counter(), "unknown", None
         try:
             route, params = self.router.find(scope["method"], scope["raw_path"])
             operation = route.about[0].name if route.about else route.path
             response = await self._respond(route, params, scope, receive)
+        except Unavailable as error:
+            response = problem(route.outage(error.detail, **error.extra) if route else error)
         except TurnlogError as error:
             response = refusal = problem(error)
             if isinstance(error, WrongMethod):

@@ -27,6 +27,7 @@ _ERRORS = {
     409: "The request conflicts with what is stored.",
     412: "`expectedRevision` is not the present revision.",
     413: f"The body is over {limits.REQUEST_BYTES} bytes, or a part of it is over its limit.",
+    424: "Postgres, the log or a worker did not answer. A write may have landed.",
     429: "The server is overloaded, and did nothing.",
     503: "Postgres, the log or a worker did not answer. A write may have landed: retry it with its idempotency key.",
 }
@@ -122,7 +123,7 @@ def _operation(route: Route, schemas: _Schemas) -> Json:
         "parameters": parameters,
         "responses": _replies(route, fields, schemas),
     }
-    if route.method in ("GET", "DELETE"):
+    if route.method in ("GET", "DELETE") and not first.body:
         query = [name for name in fields if name not in in_path]
         parameters += [_parameter(name, "query", fields[name], required=name in required) for name in query]
     elif bodies := [schemas.without(about.request, in_path) for about in route.about if about.request]:
@@ -159,7 +160,7 @@ def _replies(route: Route, fields: Json, schemas: _Schemas) -> Json:
         412: "expectedRevision" in fields,
         413: route.method not in ("GET", "DELETE"),
         429: route.access,
-        503: True,
+        route.outage.status: True,
     }
     for status in filter(can_happen.get, _ERRORS):
         replies.setdefault(status, {"$ref": f"#/components/responses/{_error_name(status)}"})

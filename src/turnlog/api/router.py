@@ -9,7 +9,7 @@ import msgspec
 from starlette.types import ASGIApp
 
 from turnlog.api.exchange import Exchange
-from turnlog.errors import Invalid, TurnlogError
+from turnlog.errors import Invalid, TurnlogError, Unavailable
 from turnlog.wire.operation import Access
 
 Endpoint = Callable[[Exchange], Awaitable[ASGIApp]]
@@ -19,6 +19,7 @@ class About(NamedTuple):
     """What /openapi.json and /metrics say of a route. `name` is unique in the API.
 
     The fields of `request` that the path does not name are the query of a GET or DELETE, and else the body.
+    `body` puts them in the body whatever the method.
     A POST without `request` speaks a protocol of its own, errors included.
     `reply` is any type that msgspec can describe. `tag` defaults to the path's first fixed part.
     """
@@ -30,12 +31,13 @@ class About(NamedTuple):
     status: int = 200
     media: str = "application/json"
     tag: str | None = None
+    body: bool = False
 
 
 class Route(NamedTuple):
     """`{store}` in the path picks the store. With `access` None, no key is needed.
 
-    `about` has one entry for each shape of request that the route takes.
+    `about` has one entry for each shape of request that the route takes. `outage` is raised for `Unavailable`.
     """
 
     method: str
@@ -43,6 +45,7 @@ class Route(NamedTuple):
     endpoint: Endpoint
     access: Access | None
     about: tuple[About, ...] = ()
+    outage: type[TurnlogError] = Unavailable
 
 
 class NoRoute(TurnlogError):

@@ -10,7 +10,7 @@ from turnlog.api.dialect.spellings import NamespaceRef, respelt
 from turnlog.api.dialect.translation import renamed, translation
 from turnlog.api.exchange import Exchange, reply
 from turnlog.api.router import About, Route
-from turnlog.errors import Conflict, DependencyFailed, Invalid, NotFound, Unavailable
+from turnlog.errors import Conflict, DependencyFailed, Invalid, NotFound
 from turnlog.service.turnlog import Turnlog
 from turnlog.wire import codec
 from turnlog.wire.operation import Operation
@@ -35,15 +35,13 @@ def older_route(operation: Operation[..., Any], route: str | None = None, run: R
         try:
             answer = answered.write(await (run(turnlog, given) if run else turnlog.execute(operation, given)))
             await _name_namespaces(turnlog, answer)
-        except Unavailable as error:
-            # To the SDK, 503 is an ingestion hook's. It would also retry it, and so double a turn that has no key.
-            raise DependencyFailed(error.detail) from None
         except (Invalid, Conflict) as error:
             raise type(error)(respelt(error.detail, names), title=error.title, **error.extra) from None
         return reply(answer, operation.status)
 
-    about = About(f"v1_{name}", summary, asked.kind, answered.kind, operation.status, tag=OLDER_TAG)
-    return Route(method, OLDER_PREFIX + path, endpoint, operation.access, (about,))
+    about = About(f"v1_{name}", summary, asked.kind, answered.kind, operation.status, tag=OLDER_TAG, body=has_body)
+    # To the SDK, 503 is an ingestion hook's. It would also retry it, and so double a turn that has no key.
+    return Route(method, OLDER_PREFIX + path, endpoint, operation.access, (about,), DependencyFailed)
 
 
 async def _name_namespaces(turnlog: Turnlog, answer: object) -> None:
