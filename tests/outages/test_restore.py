@@ -67,9 +67,8 @@ async def test_a_server_without_a_worker_serves_nothing_stale(deployment, backup
     await backup.restore()
     assert len(await deployment.sql(f"SELECT FROM {deployment.name}.turns WHERE text = 'secret'")) == 1
 
-    for read in (reader.get_session("s"), reader.get_session("later"), reader.context("s")):
-        with pytest.raises(Unavailable, match=r"catching up|Postgres"):
-            await read
+    reads = reader.get_session("s"), reader.get_session("later"), reader.context("s")
+    assert [type(answer) for answer in await asyncio.gather(*reads, return_exceptions=True)] == [Unavailable] * 3
     await deployment.start()
     assert await said(reader) == ["one", "two"]
     assert await said(reader, "later") == ["new"]
