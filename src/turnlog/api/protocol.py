@@ -3,11 +3,12 @@
 import asyncio
 from typing import ClassVar
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from turnlog import limits
 from turnlog.api.exchange import problem
-from turnlog.errors import TurnlogError
+from turnlog.errors import Invalid, TurnlogError
 
 
 class HeadTooLarge(TurnlogError):
@@ -37,8 +38,10 @@ class BoundedProtocol(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
+        self._unset_keepalive_if_required()
         self._unparsed += len(data)
-        super().data_received(data)
+        while data and not self.transport.is_closing():
+            data = self._parse(data)
         if self._unparsed > 2 * limits.HEAD_BYTES:  # with room for what `_head_bytes` does not count
             self._refuse_head()
         elif self._is_mid_request or self.cycle is None or self.cycle.response_complete:
@@ -54,7 +57,7 @@ class BoundedProtocol(HttpToolsProtocol):
         elif len(self.pipeline) >= limits.PIPELINED_REQUESTS:
             self.transport.abort()
         self._unparsed = 0
-        if not self.transport.is_closing():
+        if not (self.transport.is_closing() or self.parser.should_upgrade()):
             super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
@@ -63,6 +66,8 @@ class BoundedProtocol(HttpToolsProtocol):
             super().on_body(body)
 
     def on_message_complete(self) -> None:
+        if self.parser.should_upgrade():
+            return
         self._is_mid_request, self._unparsed = False, 0
         self._stop_clock()
         if not self.transport.is_closing():
@@ -79,6 +84,22 @@ class BoundedProtocol(HttpToolsProtocol):
     def resume_writing(self) -> None:
         self._unread.pop(self, None)
         super().resume_writing()
+
+    def _parse(self, data: bytes) -> bytes:
+        """Returns what is still to be parsed."""
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserError:
+            self._refuse(Invalid("The request is not valid HTTP/1.1."))
+        except httptools.HttpParserUpgrade as offer:
+            # Java's client offers HTTP/2. The parser then skips the body, so it gets the request again without that.
+            method, headers = self.parser.get_method(), [pair for pair in self.headers if pair[0] != b"upgrade"]
+            if method != b"CONNECT":
+                start = b"%b %b HTTP/%b\r\n" % (method, self.url, self.parser.get_http_version().encode())
+                self.parser = httptools.HttpRequestParser(self)
+                return start + _lines(headers) + data[offer.args[0] :]
+            self._refuse(Invalid("This is no proxy."))
+        return b""
 
     def _head_bytes(self) -> int:
         return len(self.url) + sum(len(name) + len(value) for name, value in self.headers)
@@ -105,6 +126,10 @@ class BoundedProtocol(HttpToolsProtocol):
         owes_earlier_answer = cycle is not None and cycle.scope is not self.scope and not cycle.response_complete
         if not (is_answered or owes_earlier_answer or self.pipeline or self.transport.is_closing()):
             response = problem(error)
-            headers = [b"%b: %b\r\n" % header for header in [*response.raw_headers, (b"connection", b"close")]]
-            self.transport.write(b"".join([STATUS_LINE[error.status], *headers, b"\r\n", response.body]))
+            headers = _lines([*response.raw_headers, (b"connection", b"close")])
+            self.transport.write(STATUS_LINE[error.status] + headers + response.body)
         self.transport.close()
+
+
+def _lines(headers: list[tuple[bytes, bytes]]) -> bytes:
+    return b"".join(b"%b: %b\r\n" % header for header in headers) + b"\r\n"
