@@ -103,13 +103,14 @@ def without_repeats(turns: list[CleanTurn]) -> list[CleanTurn]:
 def _clean_content(content: Content, tool_calls: list[ToolCall] | None, where: str) -> str | list[Part]:
     if content is None and not tool_calls:
         raise Invalid(f"`{where}content` is required.")
-    encoded = msgspec.json.encode([content, tool_calls])
-    size = len(content.encode()) if isinstance(content, str) and not tool_calls else len(encoded)
-    if size > limits.TURN_BYTES:
+    encoded = content.encode() if isinstance(content, str) else msgspec.json.encode(content)
+    calls = msgspec.json.encode(tool_calls) if tool_calls else b""
+    if len(encoded) + len(calls) > limits.TURN_BYTES:
         raise TooLarge(f"`{where}content` and tool calls are larger than {limits.TURN_BYTES} bytes.")
-    check_nesting(encoded, f"{where}content")
+    check_nesting(calls, f"{where}toolCalls")
     if not isinstance(content, list) or not content:
         return content or ""
+    check_nesting(encoded, f"{where}content")
     for index, part in enumerate(content):
         kind = part.get("type", "text")
         if kind in _TOOL_PARTS:
