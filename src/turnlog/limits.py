@@ -12,11 +12,13 @@ HEAD_BYTES = 32 * 2**10
 SENDING_SECONDS = 30.0
 PIPELINED_REQUESTS = 100
 # Of all the replies that one server holds for clients that read slowly.
-UNREAD_BYTES = 256 * 2**20
+UNREAD_BYTES = 128 * 2**20
 
 # One reply to a read of a session. A cursor leads to the older turns.
 PAGE_TURNS = 20_000
-PAGE_BYTES = 16 * 2**20
+PAGE_BYTES = 8 * 2**20
+# Reads of sessions and searches of memories that one process runs at once. More wait their turn.
+LARGE_READS = 8
 
 # A request grows by its IDs on the way into the log, and must still fit one Kafka batch.
 EVENT_BYTES = 7 * 2**20

@@ -123,6 +123,12 @@ def test_an_unusable_rule_is_refused(rule, cause):
         Exclusions([rule])
 
 
+def test_a_pattern_that_matches_too_often_takes_the_rest_of_the_text():
+    rules = Exclusions([Exclusion(pattern="a(.*b)?")])
+    assert rules.screen("a " * 1000 + "end") == "[REDACTED] " * 1000 + "end"
+    assert rules.screen("a " * 500_000) == "[REDACTED] " * 101 + "[REDACTED]"
+
+
 def test_rules_are_compiled_once():
     first, second = (Store(name, StoreSettings(exclusions=[Exclusion(pattern="x")])) for name in "ab")
     assert exclusions_of(first) is exclusions_of(second)

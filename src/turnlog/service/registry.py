@@ -18,18 +18,22 @@ class Handler(NamedTuple):
     run: Handle[Any, Any]
     while_behind: bool
     makes_store: bool
+    is_large: bool
 
 
 _handlers: dict[Operation[..., Any], Handler] = {}
 
 
 def handles(
-    operation: Operation[..., Result], *, while_behind: bool = False, makes_store: bool = False
+    operation: Operation[..., Result], *, while_behind: bool = False, makes_store: bool = False, is_large: bool = False
 ) -> Callable[[Handle[Given, Result]], Handle[Given, Result]]:
-    """`while_behind` lets it run before the projections have caught up; `makes_store`, for a store not yet made."""
+    """`while_behind` lets it run before the projections have caught up; `makes_store`, for a store not yet made.
+
+    Of the reads whose answer `is_large`, only a few run at once.
+    """
 
     def register(run: Handle[Given, Result]) -> Handle[Given, Result]:
-        _handlers[operation] = Handler(run, while_behind, makes_store)
+        _handlers[operation] = Handler(run, while_behind, makes_store, is_large)
         return run
 
     return register

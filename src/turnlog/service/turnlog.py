@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+from turnlog import limits
 from turnlog.errors import NotFound, Unavailable
 from turnlog.events.store import DEFAULT_STORE, Store
 from turnlog.processors.pipeline import Pipeline
@@ -20,6 +21,10 @@ from turnlog.wire.base import Id, Request
 from turnlog.wire.interface import AsyncInterface
 from turnlog.wire.operation import Operation
 from turnlog.wire.tail import Change
+
+
+def _large_reads(pipeline: Pipeline) -> asyncio.Semaphore:
+    return asyncio.Semaphore(limits.LARGE_READS)
 
 
 class Turnlog(AsyncInterface):
@@ -60,6 +65,9 @@ class Turnlog(AsyncInterface):
             async with asyncio.timeout(operation.seconds):
                 with self.pipeline.pace:
                     if not handler.while_behind:
+                        if handler.is_large:
+                            async with self.pipeline.part(_large_reads):
+                                return await self._read(handler, request)
                         if operation.access == "read":
                             return await self._read(handler, request)
                         await self._vigil.readable()

@@ -37,7 +37,7 @@ async def get_memory(pipeline: Pipeline, store: Store, request: MemoryAddress) -
     return await showing.show_one(pipeline.db, store, request.memory_id)
 
 
-@handles(MemoryOperations.search_memories)
+@handles(MemoryOperations.search_memories, is_large=True)
 async def search_memories(pipeline: Pipeline, store: Store, request: SearchMemories) -> MemoryPage:
     # A client that lost its owner on the way must not get everyone's memories.
     if request.filter and request.filter.is_empty:

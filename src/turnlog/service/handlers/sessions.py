@@ -31,7 +31,7 @@ _ALL = 2**62
 _Rest = tuple[Annotated[int, Meta(ge=0, le=_ALL)], Annotated[int, Meta(ge=1, le=_ALL)]]
 
 
-@handles(SessionOperations.get_session)
+@handles(SessionOperations.get_session, is_large=True)
 async def get_session(pipeline: Pipeline, store: Store, request: ReadSession) -> Session:
     stream = session_stream(store.id, request.session_id)
     query = (stream, request.include_summarised_events, request.last)
