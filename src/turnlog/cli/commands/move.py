@@ -22,7 +22,7 @@ _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 def command(from_file: Path | None, to_file: Path | None, restart: bool, **options: Any) -> None:
     """Copy the whole log to another back end or partition count, or back it up, or restore it.
 
-    The source is never changed. The target must be empty; it has the source's options, except for those that a
+    The source keeps its data. The target must be empty; it has the source's options, except for those that a
     --to-... option changes.
 
     \b
