@@ -80,8 +80,8 @@ class OwnerIndex:
                     known[row["bucket"]] = known.get(row["bucket"], 0) ^ row["version"]
 
     async def _follow_sessions(self, buckets: set[int], listed: list[Row]) -> None:
-        rows = {row["stream"]: row for row in listed}
-        held = [(session, rows.get(session.stream)) for session in self.sessions.values() if session.bucket in buckets]
+        now = {row["stream"]: row for row in listed}
+        held = [(session, now.get(session.stream)) for session in self.sessions.values() if session.bucket in buckets]
         # A session is shorter than it was only in a database that has been restored from a backup.
         gone = [session for session, row in held if row is None or row["last_seq"] < session.read_through]
         self._remove([self.sessions.pop(session.stream).group for session in gone])
