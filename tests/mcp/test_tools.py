@@ -66,21 +66,21 @@ async def use_every_tool(client, said):
     [made] = (await call("create_long_term_memories", memories=[bees]))["created"]
     assert (await call("upsert_long_term_memory", memory_id="b", text="Keeps bees.", owner_id="bo"))["created"]
     wanted = {"owner_id": {"eq": "ana"}}
-    first, fact = (await call("search_long_term_memory", query="bees", filter=wanted))["items"]
-    assert (first["memory_id"], first["attributes"]) == (made, attributes)
+    first, fact = (await call("search_long_term_memory", text="bees", filter=wanted))["memories"]
+    assert (first["id"], first["attributes"]) == (made, attributes)
     hives = await call("search_long_term_memory", filter={"attributes": {"hiveCount": {"number": 3}}})
-    assert [item["memory_id"] for item in hives["items"]] == [made]
+    assert [item["id"] for item in hives["memories"]] == [made]
 
     edit = {"memory_id": made, "text": "Keeps wasps.", "expected_revision": first["revision"]}
     edited = await call("edit_long_term_memory", **edit)
     assert edited["text"] == "Keeps wasps."
     assert edited["revision"] in await refusal(client, "edit_long_term_memory", edit)
 
-    [source] = (await call("list_memory_sources", memory_id=fact["memory_id"]))["items"]
+    [source] = (await call("list_memory_sources", memory_id=fact["id"]))["items"]
     assert source["session_evidence"][0]["event_ids"] == [said.event_id]
     named = {"source_id": source["source_id"]}
-    assert await call("list_memory_source_evidence", memory_id=fact["memory_id"], **named) == {"source": source}
-    assert [item["text"] for item in (await call("list_source_memories", owner_id="ana", **named))["items"]] == [
+    assert await call("list_memory_source_evidence", memory_id=fact["id"], **named) == {"source": source}
+    assert [item["text"] for item in (await call("list_source_memories", owner_id="ana", **named))["memories"]] == [
         fact["text"]
     ]
     assert await call("delete_long_term_memories", memory_ids=[made, "b"]) == {"deleted": [made, "b"]}
@@ -98,11 +98,11 @@ async def test_a_key_reaches_through_mcp_only_what_it_reaches_over_http(deployme
 
     async with connected(f"{deployment.url}/api/v1/stores/default/mcp", reader.key) as client:
         assert {tool.name for tool in (await client.list_tools()).tools} == READING
-        assert len((await client.call_tool("search_long_term_memory", {})).structured_content["items"]) == 1
+        assert len((await client.call_tool("search_long_term_memory", {})).structured_content["memories"]) == 1
         for tool, arguments in WRITING.items():
             assert "read-only" in await refusal(client, tool, arguments)
     async with connected(f"{deployment.url}/api/v1/stores/other/mcp", writer.key) as client:
-        assert (await client.call_tool("search_long_term_memory", {})).structured_content == {"items": []}
+        assert (await client.call_tool("search_long_term_memory", {})).structured_content == {"memories": []}
         await client.call_tool("upsert_long_term_memory", WRITING["upsert_long_term_memory"])
     assert (await owned(turnlog), list(await owned(other))) == (before, ["x"])
 
@@ -119,13 +119,14 @@ async def test_an_owner_in_the_address_holds_every_tool_to_that_owner(deployment
         await client.call_tool("create_long_term_memories", {"memories": [{"text": "One."}]})
         await client.call_tool("upsert_long_term_memory", {"memory_id": "b", "text": "x"})
         await client.call_tool("edit_long_term_memory", {"memory_id": "b", "text": "Two."})
-        for wanted in ({}, {"filter": {"op": "ANY", "memory_type": {"eq": "semantic"}}}):
-            found = (await client.call_tool("search_long_term_memory", wanted)).structured_content["items"]
+        for wanted in ({}, {"owner_id": "bo"}, {"filter": {"op": "ANY", "memory_type": {"eq": "semantic"}}}):
+            found = (await client.call_tool("search_long_term_memory", wanted)).structured_content["memories"]
             assert {(item["text"], item["owner_id"]) for item in found} == {("One.", "bo"), ("Two.", "bo")}
         for tool, arguments in [
             *WRITING.items(),
             ("upsert_long_term_memory", {"memory_id": "a", "text": "x"}),
-            ("create_long_term_memories", {"memories": [{"memory_id": "a", "text": "x"}], "overwrite": True}),
+            ("create_long_term_memories", {"memories": [{"id": "a", "text": "x"}], "overwrite": True}),
+            ("search_long_term_memory", {"owner_id": "ana"}),
             ("edit_long_term_memory", {"memory_id": "b", "ownerId": "ana"}),
             ("search_long_term_memory", {"filter": {"owner_id": {"ne": "bo"}}}),
             ("list_memory_sources", {"memory_id": "a"}),

@@ -13,9 +13,9 @@ from turnlog.wire.memories import CreateMemories, SearchMemories
 
 def with_owner(kind: type[Request], arguments: dict[str, Any], owner_id: str) -> dict[str, Any]:
     """The arguments, not yet checked, with the owner wherever a request of this kind names one."""
-    if kind is SearchMemories:
-        return arguments | {"filter": _owned(arguments.get("filter") or {}, {"eq": owner_id})}
-    if kind is CreateMemories and isinstance(memories := arguments.get("memories"), list):
+    if issubclass(kind, SearchMemories):
+        return dict(_owned(arguments, owner_id)) | {"filter": _owned(arguments.get("filter") or {}, {"eq": owner_id})}
+    if issubclass(kind, CreateMemories) and isinstance(memories := arguments.get("memories"), list):
         return arguments | {"memories": [_owned(memory, owner_id) for memory in memories]}
     required = {field.name for field in msgspec.structs.fields(kind) if field.required}
     return dict(_owned(arguments, owner_id)) if "owner_id" in required or "ownerId" in arguments else arguments

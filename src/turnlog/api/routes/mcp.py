@@ -5,6 +5,7 @@ import importlib
 
 from starlette.responses import Response
 
+from turnlog.api.dialect.endpoint import OLDER_PREFIX, OLDER_TAG
 from turnlog.api.exchange import Exchange
 from turnlog.api.router import About, Route
 from turnlog.api.routes.operations import PREFIXES, REDIS_TAG
@@ -19,10 +20,10 @@ class _OneOwner(Request):
 
 
 def routes() -> list[Route]:
-    abouts = (_ABOUT, _ABOUT._replace(name="iris_mcp", tag=REDIS_TAG))
+    abouts = (_ABOUT, _ABOUT._replace(name="iris_mcp", tag=REDIS_TAG), _ABOUT._replace(name="v1_mcp", tag=OLDER_TAG))
     return [
         Route("POST", f"{prefix}/mcp", _answer, "read", (about,))
-        for prefix, about in zip(PREFIXES, abouts, strict=True)
+        for prefix, about in zip((*PREFIXES, OLDER_PREFIX), abouts, strict=True)
     ]
 
 

@@ -74,7 +74,7 @@ def _left_out(prefix: str, hooks: str, dialect: str, tag: str) -> list[Route]:
             method,
             prefix + path,
             partial(_refuse, why),
-            "read",  # any key learns why
+            "read" if method == "GET" else "write",
             (About(f"{dialect}_{name}", why, NoArguments, Problem, Unsupported.status, tag=tag),),
         )
         for name, method, path, why in (
