@@ -38,7 +38,7 @@ def main(log_kind, turns, faults, seed):
     for name, value in rows.items():
         if isinstance(value, dict):
             value = ", ".join(f"{part}: {figure:,}" for part, figure in value.items())
-        click.echo(f"{name:<24}{f'{value:,}' if isinstance(value, int) else value}")
+        click.echo(f"{name:<26}{f'{value:,}' if isinstance(value, int) else value}")
     for kind, cases in report.violations.items():
         click.echo("\n  ".join([f"\n{kind}:", *cases[:10]]))
     if report.violations:

@@ -60,6 +60,7 @@ async def _observe(rig, workload, nemesis, faults, turns, say):
 
     sessions = workload.history.sessions
     writes = [write for session in sessions for write in session.writes]
+    reads = [read for session in sessions for read in session.reads]
     figures = {
         "turns acknowledged": workload.clients.acknowledged,
         "of them never removed": surviving(workload.history),
@@ -68,7 +69,9 @@ async def _observe(rig, workload, nemesis, faults, turns, say):
         "of them single turns": sum(len(write.turns) == 1 for write in writes),
         "of them left unknown": sum(write.acknowledged == NEVER and not write.refused for write in writes),
         "removals": len({removal for session in sessions for removal in session.removals}),
-        "reads checked": sum(len(session.reads) for session in sessions),
+        "reads checked": len(reads),
+        "of them with quotations": sum(bool(read.quoted) for read in reads),
+        "of them with facts": sum(bool(read.facts) for read in reads),
         "answers by status": dict(workload.caller.answers.most_common()),
         "faults": nemesis.inflicted.total(),
         "faults by kind": dict(sorted(nemesis.inflicted.items())),

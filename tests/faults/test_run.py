@@ -18,6 +18,7 @@ async def test_a_short_run_with_every_kind_of_fault(log_kind, tmp_path):
     assert report.violations == {}
     assert len(report.figures["faults by kind"]) == len(faults)
     assert report.figures["of them never removed"] > 3000
+    assert report.figures["of them with quotations"] > 0 < report.figures["of them with facts"]
     assert report.figures["answers by status"]["none"] > 0  # the faults did reach the clients
 
 
