@@ -46,7 +46,9 @@ async def send(client, route, tenant, headers, **others):
 async def snapshot(deployment, turnlog):
     """With each table's characters sorted, as its rows come in no order."""
     await idle(turnlog)
-    return {name: sorted(text) for name, text in (await tables(deployment)).items() if name != "_ops.claims"}
+    moving = ("_ops.claims", ".checkpoints")  # a worker writes to idle Kafka partitions
+    rows = {name: sorted(text) for name, text in (await tables(deployment)).items() if name not in moving}
+    return rows, len([change async for change in turnlog.tail(all_stores=True)])
 
 
 async def test_no_route_opens_to_the_wrong_key(deployment, turnlog, client, ours):
@@ -58,7 +60,7 @@ async def test_no_route_opens_to_the_wrong_key(deployment, turnlog, client, ours
     ours.ids["keyId"] = reader.key_id
     unknown = [{}, {"authorization": f"Basic {API_KEY}"}, {"authorization": "Bearer"}, {"cookie": f"key={API_KEY}"}]
     unknown += map(bearer, ("wrong", API_KEY[:-1], f"{API_KEY}x", writer.key[:-1], writer.key_id, revoked.key))
-    before, ends = await snapshot(deployment, turnlog), await turnlog.pipeline.log.ends()
+    before = await snapshot(deployment, turnlog)
     stored = " ".join((await tables(deployment)).values())
     assert (writer.key_id in stored, writer.key in stored, writer.key.encode().hex() in stored) == (True, False, False)
 
@@ -98,7 +100,6 @@ async def test_no_route_opens_to_the_wrong_key(deployment, turnlog, client, ours
         reply = await client.post("/api/v1/stores/ours/mcp", json=message, headers=headers)
         assert reply.json()["result"]["content"][0]["text"] == "The API key is read-only."
     assert await snapshot(deployment, turnlog) == before
-    assert deployment.options["kafka"] or await turnlog.pipeline.log.ends() == ends  # Kafka's end moves by itself
 
 
 async def test_another_stores_ids_name_nothing(deployment, turnlog, client, ours):
