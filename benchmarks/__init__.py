@@ -1,0 +1,1 @@
+"""Benchmarks. Each sub-package is one command."""
