@@ -10,11 +10,9 @@ from turnlog.events.event import Commit
 from turnlog.log.base import Chunk
 from turnlog.projections.base import APPLIED, Batch, Entry
 from turnlog.projections.catalog import projections
-from turnlog.projections.progress import checkpoints, ledger
+from turnlog.projections.progress import ledger
 from turnlog.projections.progress.checkpoints import Checkpoint
-
-# Folds only ever look rows up by key, and a plan made while a table was small must not outlive that.
-_PLANNER = "SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_generic_plan"
+from turnlog.projections.transaction import FoldTransaction
 
 Wave = dict[type[Commit], list[Entry[Any]]]
 
@@ -22,8 +20,7 @@ Wave = dict[type[Commit], list[Entry[Any]]]
 async def fold(db: Database, chunks: Sequence[Chunk]) -> dict[int, Checkpoint]:
     """Returns the new checkpoints. Raises StaleCheckpoint, having changed nothing, if a chunk does not start at one."""
     entries = [Entry(chunk.partition, *event) for chunk in chunks for event in chunk.events]
-    async with db.transaction(_PLANNER) as tx:
-        moved = await checkpoints.advance(tx, chunks)
+    async with FoldTransaction.over(db, chunks) as tx:
         batch = Batch(tx, dead_letters=[(chunk.partition, *junk) for chunk in chunks for junk in chunk.junk])
         for wave in _waves(entries):
             for kind, alike in wave.items():
@@ -33,8 +30,8 @@ async def fold(db: Database, chunks: Sequence[Chunk]) -> dict[int, Checkpoint]:
             for key in entry.bodies if entry.outcome.refusal else ():
                 batch.purge(entry.partition, entry.offset, key)
         for partition, offset in (await ledger.record(batch, decided)).items():
-            moved[partition] = moved[partition]._replace(last_outcome=offset)
-    return moved
+            tx.moved[partition] = tx.moved[partition]._replace(last_outcome=offset)
+    return tx.moved
 
 
 async def _apply(batch: Batch, kind: type[Commit], entries: list[Entry[Any]]) -> None:

@@ -3,9 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Collection
+from contextlib import nullcontext
 
 from turnlog.errors import Unavailable
-from turnlog.log.base import Reader
+from turnlog.events.commits.sessions import TurnsAppended
+from turnlog.log.base import Chunk, Reader
 from turnlog.processors.fold import fold
 from turnlog.processors.pipeline import Pipeline
 from turnlog.processors.vigil import Vigil
@@ -55,7 +57,7 @@ class Follower:
         if not chunks:
             return await self._resume(reader)  # the tables may have been swapped or restored meanwhile
         try:
-            with self._pipeline.pace:
+            with self._pipeline.pace if _adds_turns(chunks) else nullcontext():
                 moved = await fold(self._pipeline.db, chunks)
         except StaleCheckpoint:
             self._cursors = {}
@@ -74,3 +76,8 @@ class Follower:
         if cursors != self._cursors:
             await reader.seek(cursors)
         self._pipeline.watermark.folded_here = self._cursors = cursors
+
+
+def _adds_turns(chunks: list[Chunk]) -> bool:
+    """Someone waits for those. The other events are mostly the background's own."""
+    return any(type(event.commit) is TurnsAppended for chunk in chunks for event in chunk.events)

@@ -35,8 +35,10 @@ class Pace:
     async def give_way(self) -> None:
         """Background work calls this between steps of a few milliseconds, and never inside a transaction."""
         await asyncio.sleep(0)
-        while (second := (now := time.monotonic()) % 1) > self._share(now):
-            await asyncio.sleep(min(_WINDOW_SECONDS, 1 - second))
+        now = time.monotonic()
+        while now % 1 > self._share(now):
+            await asyncio.sleep(min(_WINDOW_SECONDS, 1 - now % 1))
+            now = time.monotonic()
 
     def _share(self, now: float) -> float:
         if now - self._window_start >= _WINDOW_SECONDS:

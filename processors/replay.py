@@ -1,6 +1,7 @@
 """Rebuilds all projections from the log, beside the live ones, and switches over at once."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -14,6 +15,7 @@ from turnlog.projections.progress.checkpoints import attach, read_checkpoints
 
 Progress = Callable[[int, int], None]
 
+_LANES = 4
 _SWITCH_ATTEMPTS = 20
 # Under Postgres's deadlock timeout, so that it is the switch that gives way to a reader.
 _SWITCH_SETUP = "SET LOCAL lock_timeout = '500ms'"
@@ -66,23 +68,24 @@ class _Rebuild:
             await switch.take_over(tx, self._live)
 
     async def _fold_to(self, ends: Mapping[int, int]) -> None:
-        """The next stretch is read and decoded while Postgres works on this one."""
-        folding: asyncio.Task[object] | None = None
+        """Partitions are folded in lanes, so that this process works on one while Postgres works on another."""
+        lanes: dict[int, asyncio.Task[object]] = {}
         try:
             while any(self._cursors[partition] < end for partition, end in ends.items()):
-                chunks = await self._reader.read(0.5)
-                for chunk in chunks:
+                by_lane = defaultdict(list)
+                for chunk in await self._reader.read(0.5):
                     if chunk.halted:
                         raise Misconfigured(f"Partition {chunk.partition}, offset {chunk.end}: {chunk.halted}.")
                     self._cursors[chunk.partition] = chunk.end
-                if folding:
-                    await folding
-                folding = asyncio.create_task(fold(self._db, chunks)) if chunks else None
+                    by_lane[chunk.partition % _LANES].append(chunk)
+                for lane, chunks in by_lane.items():
+                    if lane in lanes:
+                        await lanes[lane]
+                    lanes[lane] = asyncio.create_task(fold(self._db, chunks))
                 self._progress(sum(min(self._cursors[p], end) for p, end in ends.items()), sum(ends.values()))
-            if folding:
+            for folding in lanes.values():
                 await folding
-        except BaseException:
-            if folding:
+        finally:
+            for folding in lanes.values():
                 folding.cancel()
-                await asyncio.gather(folding, return_exceptions=True)
-            raise
+            await asyncio.gather(*lanes.values(), return_exceptions=True)

@@ -134,6 +134,8 @@ def _check_tools(turn: GivenTurn, role: Role, store_tools: bool, where: str) -> 
 def _in_utc(moment: datetime, where: str) -> datetime:
     if not YEARS[0] < moment.year < YEARS[-1]:
         raise Invalid(f"`{where}createdAt` must be in a year from {YEARS[1]} to {YEARS[-2]}.")
+    if moment.tzinfo is UTC:
+        return moment
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 

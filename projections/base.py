@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
@@ -11,6 +11,9 @@ from turnlog.database import Sql
 from turnlog.events.catalog import holds_nul
 from turnlog.events.event import Body, Commit
 from turnlog.log.base import BodyAddress
+
+if TYPE_CHECKING:
+    from turnlog.projections.transaction import FoldTransaction
 
 C = TypeVar("C", bound=Commit)
 B = TypeVar("B", bound=Body)
@@ -52,7 +55,7 @@ class Entry(Generic[C]):
 class Batch:
     """The transaction that a fold writes in, and what the folds leave for its end."""
 
-    tx: Sql
+    tx: "FoldTransaction"
     purges: list[BodyAddress] = field(default_factory=list)
     dead_letters: list[tuple[int, int, str]] = field(default_factory=list)
 

@@ -48,7 +48,7 @@ async def has_table(sql: Sql, table: str) -> bool:
 
 
 async def stop_folds(tx: Sql) -> None:
-    """Every fold begins by moving its checkpoint, so this holds them all until `tx` ends."""
+    """No fold writes without locking its checkpoints, so this holds them all until `tx` ends."""
     await tx.execute("LOCK turnlog.checkpoints IN EXCLUSIVE MODE")
 
 

@@ -46,11 +46,11 @@ def _memory_calls(server: Server, memories: int) -> dict[str, Call]:
         wanted = {"ownerId": {"eq": chats.owner(number % (memories // 200))}, "topics": {"eq": f"topic-{number % 5}"}}
         return server.http.send("POST", f"{server.store}/memories/search", {"filter": wanted, "limit": 10, **more})
 
-    def search_by_mcp(number: int) -> Awaitable[bytes]:
-        arguments = {"query": chats.question(number), "ownerId": chats.owner(number % (memories // 200))}
-        call = {"name": "search_memories", "arguments": arguments}
+    async def search_by_mcp(number: int) -> None:
+        arguments = {"text": chats.question(number), "owner_id": chats.owner(number % (memories // 200))}
+        call = {"name": "search_long_term_memory", "arguments": arguments}
         message = {"jsonrpc": "2.0", "id": number, "method": "tools/call", "params": call}
-        return server.http.send("POST", f"{server.store}/mcp", message)
+        assert b"number" in await server.http.send("POST", f"{server.store}/mcp", message)  # errors come as 200
 
     return {
         "Memory search, filters": search,

@@ -17,17 +17,17 @@ WINDOW_TURNS = 50
 LOGS = ("postgres", "kafka")
 
 
-async def _nothing() -> None:
+async def _nothing(*kinds: str) -> None:
     pass
 
 
 class Contender(NamedTuple):
-    """`append(number, count)` returns once the turns are readable. `settle` waits for what a read is to show."""
+    """`append(number, count)` returns once the turns are readable. `settle` waits for background work."""
 
     append: Callable[[int, int], Awaitable[object]]
     read: Callable[[int], Awaitable[Any]]
     turns_in: Callable[[Any], int] = len
-    settle: Callable[[], Awaitable[None]] = _nothing
+    settle: Callable[..., Awaitable[None]] = _nothing
 
 
 def in_process_name(log: str) -> str:
@@ -56,7 +56,7 @@ async def in_process(log: str, stage: Stage) -> AsyncIterator[Contender]:
             append,
             lambda number: turnlog.context(chats.session(number), chats.owner(number), window=WINDOW_TURNS // 2),
             lambda context: _shown_with_summary(context.shown_turns, context.summary),
-            functools.partial(until_done, turnlog, "summarize"),
+            functools.partial(until_done, turnlog),
         )
 
 
@@ -77,7 +77,7 @@ async def over_http(log: str, stage: Stage) -> AsyncIterator[Contender]:
             context = orjson.loads(reply)
             return _shown_with_summary(context["shownTurns"], context["summary"])
 
-        yield Contender(append, read, turns_in, functools.partial(until_done, server, "summarize"))
+        yield Contender(append, read, turns_in, functools.partial(until_done, server))
 
 
 @asynccontextmanager

@@ -26,7 +26,8 @@ async def append_one(stage: Stage, name: str) -> dict[str, Figure]:
         async def append(number: int) -> None:
             await contender.append(number, 1)
 
-        await each(append, range(2 * chats.SESSIONS))
+        await each(append, range(chats.SESSIONS))
+        await contender.settle()
         return {
             APPEND_ONE: await closed_loop(append, stage.seconds),
             APPEND_ALONE: await closed_loop(append, stage.seconds / 2, clients=1),
@@ -36,6 +37,7 @@ async def append_one(stage: Stage, name: str) -> dict[str, Figure]:
 async def append_hundreds(stage: Stage, name: str) -> dict[str, Figure]:
     async with CONTENDERS[name](stage) as contender:
         await each(lambda number: contender.append(number, 1), range(chats.SESSIONS))
+        await contender.settle()
         return {APPEND_HUNDREDS: await closed_loop(lambda n: contender.append(n, 100), stage.seconds, per_call=100)}
 
 
@@ -43,7 +45,7 @@ async def context(stage: Stage, name: str) -> dict[str, Figure]:
     async with CONTENDERS[name](stage) as contender:
         appends = chats.SESSIONS * _SESSION_TURNS // _SEEDED_AT_ONCE
         await each(lambda number: contender.append(number, _SEEDED_AT_ONCE), range(appends))
-        await contender.settle()
+        await contender.settle("summarize")
         for number in range(chats.SESSIONS):
             assert contender.turns_in(await contender.read(number)) == WINDOW_TURNS
         return {CONTEXT: await closed_loop(contender.read, stage.seconds)}

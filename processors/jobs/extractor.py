@@ -35,7 +35,7 @@ def jobs(pipeline: Pipeline) -> list[Job]:
         delay = _MODEL_DELAY_SECONDS if model else _LOCAL_DELAY_SECONDS
     if model:
         return [Job(KIND, due_facts(delay), partial(_ask_model, pipeline, model), concurrency=settings.llm_concurrency)]
-    return [Job(KIND, due_facts(delay), partial(_apply_rules, pipeline), batch=500)]
+    return [Job(KIND, due_facts(delay), partial(_apply_rules, pipeline), batch=100)]
 
 
 async def _apply_rules(pipeline: Pipeline, streams: list[str]) -> None:

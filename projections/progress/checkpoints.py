@@ -1,17 +1,25 @@
 """Checkpoints move by compare-and-set in the fold's own transaction, which fences out a stale worker."""
 
+import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from turnlog.database import Sql
 from turnlog.errors import Misconfigured
 from turnlog.log.base import Chunk, Log
-from turnlog.projections.base import columns
 
+# All of the checkpoints move or none. A write gets its rows through the gate, and so waits for the locks.
 _ADVANCE = """
+WITH chunk AS (
+    SELECT * FROM unnest($1::int[], $2::bigint[], $3::bigint[], $4::text[]) AS _ (partition, start, next_offset, halted)
+), held AS (
+    SELECT FROM chunk JOIN turnlog.checkpoints AS checkpoint USING (partition)
+    WHERE checkpoint.next_offset = chunk.start FOR NO KEY UPDATE OF checkpoint
+), gate AS (
+    SELECT FROM held HAVING count(*) = cardinality($1)
+){writes}
 UPDATE turnlog.checkpoints AS checkpoint SET next_offset = chunk.next_offset, halted = chunk.halted
-FROM unnest($1::int[], $2::bigint[], $3::bigint[], $4::text[]) AS chunk (partition, start, next_offset, halted)
-WHERE checkpoint.partition = chunk.partition AND checkpoint.next_offset = chunk.start
+FROM chunk WHERE checkpoint.partition = chunk.partition AND EXISTS (SELECT FROM gate)
 RETURNING checkpoint.partition, checkpoint.next_offset, last_outcome, checkpoint.halted
 """
 
@@ -37,11 +45,22 @@ async def read_incarnation(sql: Sql) -> str:
     return str(await sql.fetchval(query, sql.qualify("turnlog.checkpoints")))
 
 
-async def advance(tx: Sql, chunks: Sequence[Chunk]) -> dict[int, Checkpoint]:
-    rows = await tx.fetch(_ADVANCE, *columns(sorted((c.partition, c.start, c.end, c.halted) for c in chunks)))
+async def advance(sql: Sql, chunks: Sequence[Chunk], writes: Sequence[tuple[str, str]]) -> dict[int, Checkpoint]:
+    """`writes` are statements, each with the JSON that is its `$1`. They take effect only if the checkpoints move."""
+    rows = await sql.fetch(
+        _advance_with(*[statement for statement, _ in writes]),
+        *zip(*sorted([(c.partition, c.start, c.end, c.halted) for c in chunks]), strict=True),
+        *[given for _, given in writes],
+    )
     if len(rows) != len(chunks):
         raise StaleCheckpoint
     return {partition: Checkpoint(*checkpoint) for partition, *checkpoint in rows}
+
+
+@functools.cache
+def _advance_with(*statements: str) -> str:
+    gated = {n: statement.replace("$1", f"(SELECT ${n}::jsonb FROM gate)") for n, statement in enumerate(statements, 5)}
+    return _ADVANCE.format(writes="".join(f", write_{n} AS ({statement})" for n, statement in gated.items()))
 
 
 async def attach(sql: Sql, log: Log) -> None:

@@ -8,7 +8,7 @@ import msgspec
 
 from turnlog.events.commits.sessions import TurnBody, TurnRef, TurnsAppended, TurnsReplaced, TurnsWritten
 from turnlog.projections.base import Entry, Outcome
-from turnlog.projections.window.changes import Changes
+from turnlog.projections.window.changes import Changes, TurnRow
 from turnlog.projections.window.state import SessionState
 from turnlog.projections.window.turn import text_and_rich
 
@@ -75,10 +75,12 @@ def _add(changes: Changes, entry: Entry[Any], session: SessionState, turns: list
     stream, offset, recorded_at = commit.stream, entry.offset, commit.recorded_at
     for seq, turn in enumerate(turns, session.last_seq + 1):
         body = changes.batch.body(entry, turn.id, _bodies)
-        said = (body.actor_id, *text_and_rich(body), bytes(body.metadata).decode() or None) if body else (None,) * 4
-        changes.turns.append(
-            (stream, seq, turn.id, turn.role, offset, recorded_at, turn.created_at or recorded_at, *said)
-        )
+        row = TurnRow(stream, seq, turn.id, turn.role, offset, recorded_at, turn.created_at or recorded_at)
+        if body:
+            row.actor_id, (row.text, row.rich) = body.actor_id, text_and_rich(body)
+            if body.metadata:
+                row.metadata = str(body.metadata, "utf-8")
+        changes.turns.append(row)
         if turn.key and turn.key not in changes.keys:
             changes.use_key(turn.key, turn.id, seq)
         if turn.role == "system":

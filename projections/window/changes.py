@@ -1,20 +1,21 @@
 """Decisions are made in memory, then written with a few statements whatever their number."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from typing import Any
 
 import msgspec
 
 from turnlog.events.commits.sessions import SessionNames
 from turnlog.projections.base import Batch, C, Entry, Fold, Removal, columns
-from turnlog.projections.window.state import SessionState, load_states, save_states
-
-_TURN_COLUMNS = (
-    *("stream", "seq", "event_id", "role", "log_offset", "recorded_at", "created_at"),
-    *("actor_id", "text", "rich", "metadata"),
-)
+from turnlog.projections.transaction import Table
+from turnlog.projections.window.state import LOAD, SAVE, SessionState, as_states
 
 REMOVED_TURN = "turn.stream, turn.seq, event_id, log_offset, CASE WHEN text IS NOT NULL THEN event_id END AS body_key"
+
+_READ_KEYS = """
+SELECT key, event_id, seq FROM turnlog.idempotency_keys WHERE key = ANY (ARRAY(SELECT jsonb_array_elements_text($1)))
+"""
 
 _DROP_TURNS = f"""
 DELETE FROM turnlog.turns AS turn USING unnest($1::text[], $2::bigint[]) AS dropped (stream, through)
@@ -25,25 +26,47 @@ RETURNING {REMOVED_TURN}
 _names = msgspec.json.Decoder(SessionNames)
 
 
+class TurnRow(msgspec.Struct, omit_defaults=True, gc=False):
+    stream: str
+    seq: int
+    event_id: str
+    role: str
+    log_offset: int
+    recorded_at: datetime
+    created_at: datetime
+    actor_id: str | None = None
+    text: str | None = None
+    rich: str | None = None
+    metadata: str | None = None
+
+
+class _KeyRow(msgspec.Struct, gc=False):
+    key: str
+    event_id: str
+    seq: int
+
+
+_TURNS, _KEYS = Table("turnlog.turns", TurnRow), Table("turnlog.idempotency_keys", _KeyRow)
+
+
 class Changes:
     def __init__(self, batch: Batch, entries: list[Entry[Any]], sessions: dict[str, SessionState]) -> None:
         self.batch = batch
         # The first turn stored under each idempotency key: its ID and seq.
         self.keys: dict[str, tuple[str, int]] = {}
-        self.turns: list[tuple[object, ...]] = []
+        self.turns: list[TurnRow] = []
         self._entries = entries
         self._sessions = sessions
         self._changed: set[str] = set()
-        self._new_keys: list[tuple[str, str, int]] = []
+        self._new_keys: list[_KeyRow] = []
         self._dropped_through: dict[str, int] = {}
 
     @classmethod
     async def load(cls, batch: Batch, entries: list[Entry[Any]], keys: Iterable[str] = ()) -> "Changes":
-        changes = cls(batch, entries, await load_states(batch.tx, {entry.commit.stream for entry in entries}))
+        streams = list({entry.commit.stream for entry in entries})
+        changes = cls(batch, entries, as_states(await batch.tx.peek(LOAD, streams)))
         if wanted := list(keys):
-            rows = await batch.tx.fetch(
-                "SELECT key, event_id, seq FROM turnlog.idempotency_keys WHERE key = ANY ($1)", wanted
-            )
+            rows = await batch.tx.peek(_READ_KEYS, msgspec.json.encode(wanted).decode())
             changes.keys = {key: (event_id, seq) for key, event_id, seq in rows}
         return changes
 
@@ -56,7 +79,7 @@ class Changes:
 
     def use_key(self, key: str, event_id: str, seq: int) -> None:
         self.keys[key] = (event_id, seq)
-        self._new_keys.append((key, event_id, seq))
+        self._new_keys.append(_KeyRow(key, event_id, seq))
 
     def drop_turns(self, entry: Entry[Any], session: SessionState) -> None:
         self._dropped_through[session.stream] = session.extracted_through = session.last_seq
@@ -83,14 +106,12 @@ class Changes:
 
     async def save(self) -> None:
         tx = self.batch.tx
-        if self.turns:
-            await tx.copy("turnlog.turns", _TURN_COLUMNS, self.turns)
-        if self._new_keys:
-            await tx.copy("turnlog.idempotency_keys", ("key", "event_id", "seq"), self._new_keys)
+        await tx.insert(_TURNS, self.turns)
+        await tx.insert(_KEYS, self._new_keys)
         if self._dropped_through:
             await self.batch.delete(self._entries, _DROP_TURNS, *columns(self._dropped_through.items()))
         if self._changed:
-            await save_states(tx, [self._sessions[stream] for stream in sorted(self._changed)])
+            await tx.write(SAVE, [self._sessions[stream] for stream in sorted(self._changed)])
 
     def _purge_names(self, entry: Entry[Any], session: SessionState) -> None:
         if session.names_key is not None and session.names_offset is not None:

@@ -6,7 +6,7 @@ Concurrent reads share that statement. Its cost follows the window, not the sess
 import functools
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -105,7 +105,7 @@ _SEARCH_THEN = _statement(
 
 class RecentReader:
     def __init__(self, resources: Resources) -> None:
-        self._sql = resources.db
+        self._sql = resources.db.by_key
         self._guesses, self._searches = (
             Batcher(functools.partial(self._fetch, statement), batch_weight=weight, queue_weight=2**22, flights=2)
             for statement, weight in ((_GUESS, 1000), (_SEARCH, 400))
@@ -140,7 +140,7 @@ def _recent(row: Row, interactions: int) -> Recent | None:
     has_older_system = system_text is not None and (not length or system_seq < seqs[length - 1])
     if has_older_system and system_rich and not riches:
         recent.riches = [None] * length
-    columns = (recent.seqs, recent.roles, recent.texts, recent.riches or [])
+    columns: tuple[list[Any], ...] = (recent.seqs, recent.roles, recent.texts, recent.riches or [])
     system = (system_seq, "system", system_text, system_rich)
     for column, value in zip(columns, system, strict=True):
         column[length:] = [value] if has_older_system else []

@@ -5,12 +5,13 @@ from datetime import datetime
 
 import msgspec
 
-from turnlog.database import Sql
+from turnlog.database import Row, Sql
 from turnlog.events.commits.sessions import SessionNames
 from turnlog.projections.base import has_passed
+from turnlog.projections.transaction import Table
 
 
-class SessionState(msgspec.Struct, gc=False):
+class SessionState(msgspec.Struct, omit_defaults=True, gc=False):
     """The table explains the fields. The defaults are those of a stream without a session."""
 
     stream: str
@@ -53,24 +54,21 @@ class SessionState(msgspec.Struct, gc=False):
         self.summarized_through = self.summarized_turns = 0
 
 
-_SQL_TYPES = {str: "text", int: "bigint", bool: "boolean", datetime: "timestamptz"}
-_FIELDS = msgspec.structs.fields(SessionState)
-_TYPED_COLUMNS = ", ".join(f"{f.name} {_SQL_TYPES[getattr(f.type, '__args__', [f.type])[0]]}" for f in _FIELDS)
-COLUMNS = ", ".join(field.name for field in _FIELDS)
+_TABLE = Table("turnlog.sessions", SessionState)
+COLUMNS = ", ".join(_TABLE.columns)
+LOAD = f"SELECT {COLUMNS} FROM turnlog.sessions WHERE stream = ANY ($1)"
 
-# The rows travel as JSON: asyncpg takes ten times as long to write them as arrays.
-_SAVE = f"""
-INSERT INTO turnlog.sessions AS session ({COLUMNS}) SELECT * FROM jsonb_to_recordset($1) AS new ({_TYPED_COLUMNS})
-ON CONFLICT (stream) DO UPDATE SET {", ".join(f"{field.name} = excluded.{field.name}" for field in _FIELDS[1:])},
-    index_due = session.index_due OR (excluded.last_seq, excluded.revision)
-        IS DISTINCT FROM (session.last_seq, session.revision)
+SAVE = f"""
+{_TABLE.insert}
+ON CONFLICT (stream) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _TABLE.columns[1:])},
+    index_due = sessions.index_due OR (excluded.last_seq, excluded.revision)
+        IS DISTINCT FROM (sessions.last_seq, sessions.revision)
 """
 
 
 async def load_states(sql: Sql, streams: Iterable[str]) -> dict[str, SessionState]:
-    rows = await sql.fetch(f"SELECT {COLUMNS} FROM turnlog.sessions WHERE stream = ANY ($1)", list(streams))
+    return as_states(await sql.fetch(LOAD, list(streams)))
+
+
+def as_states(rows: list[Row]) -> dict[str, SessionState]:
     return {row[0]: SessionState(*row) for row in rows}
-
-
-async def save_states(tx: Sql, sessions: list[SessionState]) -> None:
-    await tx.execute(_SAVE, msgspec.json.encode(sessions).decode())

@@ -44,6 +44,11 @@ _CANCEL_SECONDS = 0.5
 
 # A process that is paused inside a transaction must not hold its locks for long.
 _BEGIN = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10s'; SET LOCAL jit = off;"
+# For statements that only look rows up by key: a plan made while a table was small must not outlive that.
+BY_KEY = "SET {scope} plan_cache_mode = force_generic_plan;" + "".join(
+    f"SET {{scope}} {setting} = off;" for setting in ("enable_seqscan", "enable_hashjoin", "enable_mergejoin", "jit")
+)
+_BY_KEY_CONNECTIONS = 8
 
 
 def _unavailable(error: Exception) -> Unavailable:
@@ -82,20 +87,34 @@ class Sql:
         except (*_OUTAGES, *_MISSING) as error:
             raise _unavailable(error) from error
 
-    async def copy(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        """Insert rows by COPY, which costs less than INSERT for any number of them."""
-        schema, name = self.qualify(table).replace('"', "").split(".")
-        try:
-            await self._runner.copy_records_to_table(name, schema_name=schema, columns=columns, records=rows)
-        except (*_OUTAGES, *_MISSING) as error:
-            raise _unavailable(error) from error
-
     async def lock(self, name: str) -> None:
         """Take a named lock until the transaction ends."""
         await self.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", self.qualify(name))
 
     def _send(self, method: str, query: str, args: Sequence[object]) -> Any:
         return getattr(self._runner, method)(query, *args)
+
+
+class Connection(Sql):
+    """One connection, held for several statements."""
+
+    async def copy(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        schema, name = self.qualify(table).replace('"', "").split(".")
+        try:
+            await self._runner.copy_records_to_table(name, schema_name=schema, columns=columns, records=rows)
+        except (*_OUTAGES, *_MISSING) as error:
+            raise _unavailable(error) from error
+
+    @asynccontextmanager
+    async def transaction(self, setup: str) -> AsyncIterator[None]:
+        try:
+            await self.execute(_BEGIN + setup)
+            yield
+            await self.execute("COMMIT")
+        except Exception:
+            with suppress(Unavailable):
+                await self.execute("ROLLBACK")
+            raise
 
 
 class Connections:
@@ -111,13 +130,25 @@ class Connections:
             for name in _KEEPALIVE.keys() & vars(socket):
                 link.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), _KEEPALIVE[name])
 
+    async def set_up_by_key(self, connection: Any) -> None:
+        await self.set_up(connection)
+        await connection.execute(BY_KEY.format(scope="SESSION"))
+
 
 class Database(Sql):
+    """`by_key` is the same database over connections that plan as `BY_KEY` says."""
+
     def __init__(
-        self, pool: "asyncpg.Pool[Row]", schema: str, projections: str | None = None, made: Connections | None = None
+        self,
+        pool: "asyncpg.Pool[Row]",
+        schema: str,
+        projections: str | None = None,
+        made: Connections | None = None,
+        by_key: "asyncpg.Pool[Row] | None" = None,
     ) -> None:
         self.pool = pool
         self.connections = made or Connections()
+        self.by_key: Database = self if by_key is None else Database(by_key, schema, projections, made)
         self.schema = schema
         self.projections = projections or schema
 
@@ -129,44 +160,40 @@ class Database(Sql):
 
     @classmethod
     async def connect(cls, dsn: str, schema: str, connections: int) -> "Database":
-        counter = Connections()
         try:
-            pool = await asyncpg.create_pool(
-                dsn,
-                min_size=0,  # or the pool logs a traceback for each of its own retries in an outage
-                max_size=connections,
-                timeout=5,
-                init=counter.set_up,
-                reset=_keep,
-                max_queries=2**62,
-                statement_cache_size=0 if await _is_pooled(dsn) else 512,
-                max_cached_statement_lifetime=0,
-            )
+            is_pooled = await _is_pooled(dsn)
         except ValueError:
             raise Misconfigured("--postgres must look like postgresql://user:password@host:5432/database.") from None
         except (*_OUTAGES, asyncpg.PostgresError) as error:
             raise _unavailable(error) from error
-        return cls(pool, schema, made=counter)
+        made = Connections()
+        new_pool = functools.partial(
+            asyncpg.create_pool,
+            dsn,
+            min_size=0,  # or the pool logs a traceback for each of its own retries in an outage
+            timeout=5,
+            reset=_keep,
+            max_queries=2**62,
+            statement_cache_size=0 if is_pooled else 512,
+            max_cached_statement_lifetime=0,
+        )
+        # A pooler would pass a session's settings on to strangers. Behind one, no plan is kept anyway.
+        by_key = None if is_pooled else await new_pool(max_size=_BY_KEY_CONNECTIONS, init=made.set_up_by_key)
+        return cls(await new_pool(max_size=connections, init=made.set_up), schema, None, made, by_key)
 
     def beside(self, projections: str) -> "Database":
         """The same database, with the projections in another schema."""
-        return Database(self.pool, self.schema, projections, self.connections)
+        return Database(self.pool, self.schema, projections, self.connections, self.by_key.pool)
 
     @asynccontextmanager
-    async def transaction(self, setup: str = "") -> AsyncIterator[Sql]:
-        """`setup` holds statements such as SET LOCAL, sent in the same round trip as BEGIN."""
+    async def connection(self) -> AsyncIterator[Connection]:
         try:
             connection = await self.pool.acquire()
         except _OUTAGES as error:
             raise _unavailable(error) from error
-        transaction = Sql(connection, self.qualify)
         try:
-            await transaction.execute(_BEGIN + setup)
-            yield transaction
-            await transaction.execute("COMMIT")
+            yield Connection(connection, self.qualify)
         except Exception:
-            with suppress(Unavailable):
-                await transaction.execute("ROLLBACK")
             raise
         except BaseException:
             with suppress(*_OUTAGES):
@@ -176,6 +203,12 @@ class Database(Sql):
             with suppress(*_OUTAGES):
                 await self.pool.release(connection)
 
+    @asynccontextmanager
+    async def transaction(self, setup: str = "") -> AsyncIterator[Sql]:
+        """`setup` holds statements such as SET LOCAL, sent in the same round trip as BEGIN."""
+        async with self.connection() as connection, connection.transaction(setup):
+            yield connection
+
     def snapshot(self) -> AbstractAsyncContextManager[Sql]:
         """A transaction whose reads all see one moment."""
         return self.transaction(
@@ -184,6 +217,7 @@ class Database(Sql):
 
     async def close(self) -> None:
         self.pool.terminate()
+        self.by_key.pool.terminate()
 
     async def _send(self, method: str, query: str, args: Sequence[object]) -> Any:
         """Left to the pool, a cancelled statement waits for Postgres to confirm that, however long it is silent."""
@@ -208,4 +242,4 @@ async def _is_pooled(dsn: str) -> bool:
 
 
 async def _keep(connection: object) -> None:
-    """Nothing sets session state, so the pool's reset would be a wasted round trip."""
+    """No user of a connection sets session state, so the pool's reset would be a wasted round trip."""

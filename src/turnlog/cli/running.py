@@ -1,6 +1,7 @@
 """Runs a command's coroutine, and connects it."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -33,6 +34,7 @@ def run(main: Coroutine[Any, Any, None], *, until_stopped: bool = False) -> None
                 raise click.Abort from None
 
     configure_logging(verbose=until_stopped)
+    gc.set_threshold(20_000)  # at the default of 700, each batch of turns sets off many collections
     uvloop.run(stoppable())
 
 

@@ -1,6 +1,7 @@
 """Reads a commit of any known type, and tells junk from the work of a newer release."""
 
 import functools
+from datetime import UTC
 
 import msgspec
 
@@ -42,8 +43,9 @@ def decode_commit(raw: bytes) -> Commit:
         commit = decoder.decode(raw)
     except (msgspec.DecodeError, UnicodeDecodeError):
         raise Malformed(f"the commit is not a valid {envelope.type}") from None
-    if commit.recorded_at.year not in YEARS:
-        raise Malformed("the commit's time is out of range")
+    for moment in commit.times():
+        if moment and (moment.tzinfo is not UTC or moment.year not in YEARS):
+            raise Malformed("a time in the commit is out of range, or not in UTC")
     return commit
 
 

@@ -40,6 +40,10 @@ class Commit(Record, tag_field="type", kw_only=True):
     store: Key
     recorded_at: Time = msgspec.field(default_factory=now)
 
+    def times(self) -> list[datetime | None]:
+        """A reader checks that they can be stored."""
+        return [value for value in msgspec.structs.astuple(self) if isinstance(value, datetime)]
+
 
 class Body(Record, tag_field="kind", kw_only=True):
     """Text and clear IDs, which erasure takes out of the log."""

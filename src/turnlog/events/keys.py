@@ -36,7 +36,8 @@ def owner_key(store_id: str, owner_id: str) -> str:
 
 
 def idempotency_key(stream: str, key: str) -> str:
-    return hashed("idempotency", stream, key)
+    """It begins like its stream, so that a session's keys lie together in an index."""
+    return stream[:8] + hashed("idempotency", stream, key)[8:]
 
 
 def partition_of(stream: str, partitions: int) -> int:

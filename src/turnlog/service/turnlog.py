@@ -63,6 +63,8 @@ class Turnlog(AsyncInterface):
         handler = handlers()[operation]
         try:
             async with asyncio.timeout(operation.seconds):
+                if handler.while_behind and operation.access != "write":  # watching the work must not hold it back
+                    return await handler.run(self.pipeline, await self._find_store(handler), request)
                 with self.pipeline.pace:
                     if not handler.while_behind:
                         if handler.is_large:

@@ -1,5 +1,6 @@
 """Events that add turns to a session or take them away."""
 
+from datetime import datetime
 from typing import Any, Literal
 
 import msgspec
@@ -57,6 +58,9 @@ class TurnsWritten(Commit, kw_only=True):
     namespace: Key | None = None
     ttl_ms: Milliseconds | None = None
     max_messages: Number | None = None
+
+    def times(self) -> list[datetime | None]:
+        return [self.recorded_at, *[turn.created_at for turn in self.turns]]
 
 
 class TurnsAppended(TurnsWritten, tag="turns.appended", kw_only=True):

@@ -23,7 +23,8 @@ from turnlog.log.kafka.sender import Sender
 from turnlog.log.kafka.topic import ensure_log_topic
 from turnlog.settings import Settings
 
-_FETCH_BYTES = 8 * 2**20
+# A broker gets one fetch at a time, so one that waits on quiet partitions holds up the busy ones for this long.
+_FETCHING = {"fetch_max_wait_ms": 100, "fetch_max_bytes": 8 * 2**20, "max_partition_fetch_bytes": 2 * 2**20}
 _TOMBSTONES_PER_BATCH = 10_000
 
 
@@ -37,6 +38,7 @@ class KafkaLog:
         self._settings = settings
         self._offsets = offsets
         self._exits = exits
+        self._readers: set[KafkaReader] = set()
         self._sender = Sender(settings)
         exits.push_async_callback(self._sender.close)
         # A queue each, so that a partition without a leader holds up no other.
@@ -72,9 +74,14 @@ class KafkaLog:
 
     @asynccontextmanager
     async def reader(self) -> AsyncIterator[KafkaReader]:
-        client = consumer(self._settings, fetch_max_bytes=_FETCH_BYTES, max_partition_fetch_bytes=_FETCH_BYTES // 4)
+        client = consumer(self._settings, **_FETCHING)
         async with started(self._settings, client):
-            yield KafkaReader(self._settings, client, self.partitions)
+            reader = KafkaReader(self._settings, client, self.partitions)
+            self._readers.add(reader)
+            try:
+                yield reader
+            finally:
+                self._readers.remove(reader)
 
     async def erase(self, bodies: Sequence[BodyAddress]) -> None:
         tombstones: dict[int, list[tuple[bytes, None]]] = defaultdict(list)
@@ -100,7 +107,10 @@ class KafkaLog:
         first = await self._sender.send(partition, records)
         if first is None:
             return [(await self.ends())[partition]] * len(batch)
-        return [first + count for count in accumulate(len(encoded.event.bodies) + 1 for encoded in batch)]
+        ends = [first + count for count in accumulate(len(encoded.event.bodies) + 1 for encoded in batch)]
+        for reader in self._readers:
+            reader.offer(first, batch, ends)
+        return ends
 
     async def _identify(self) -> str:
         """Read the log's first record, writing one if the topic is new. Of two that race, the first counts."""

@@ -1,5 +1,6 @@
 """Follows the topic, and puts events together again from their records."""
 
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -7,10 +8,16 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.errors import OffsetOutOfRangeError
 
 from turnlog.errors import Misconfigured
-from turnlog.log.base import Chunk
+from turnlog.log.base import Chunk, Encoded
 from turnlog.log.kafka.client import outages
 from turnlog.log.kafka.records import BODY, COMMIT, IDENTITY
+from turnlog.log.offers import Offers
 from turnlog.settings import Settings
+
+# After this many of its own batches with no other writer's in between, a process folds them without fetching them.
+_ALONE_AFTER_BATCHES = 8
+# How long another writer's event may then go unseen, and how long a pause in the process's own may be.
+_UNSEEN_SECONDS, _PAUSE_SECONDS = 0.1, 0.025
 
 
 @dataclass(slots=True)
@@ -27,6 +34,12 @@ class KafkaReader:
         self._consumer = consumer
         self._partitions = partitions
         self._cursors: dict[TopicPartition, _Cursor] = {}
+        self._offers = Offers()
+        self._own_ends: dict[int, int] = {}
+        self._batches_alone = 0
+        # When each partition was last known to hold nothing unread.
+        self._seen_at: dict[int, float] = {}
+        self._passed_over: set[TopicPartition] = set()
 
     async def seek(self, offsets: Mapping[int, int]) -> None:
         self._cursors = {TopicPartition(self._settings.topic, p): _Cursor(offset) for p, offset in offsets.items()}
@@ -35,8 +48,43 @@ class KafkaReader:
         self._consumer.resume(*self._cursors)
         for partition, cursor in self._cursors.items():
             self._consumer.seek(partition, cursor.offset)
+        self._offers.take()
+        self._seen_at, self._passed_over = dict.fromkeys(offsets, 0.0), set()
+
+    def offer(self, start: int, batch: list[Encoded], ends: list[int]) -> None:
+        """Take one partition's events that this process has just written."""
+        partition = batch[0].partition
+        self._batches_alone = self._batches_alone + 1 if self._own_ends.get(partition) == start else 0
+        self._own_ends[partition] = ends[-1]
+        cursor = self._cursors.get(TopicPartition(self._settings.topic, partition))
+        if cursor and start >= cursor.offset:
+            is_next = not cursor.bodies and self._offers.add(cursor.offset, start, batch, ends)
+            self._seen_at[partition] = time.monotonic() if is_next else 0.0
 
     async def read(self, wait: float) -> list[Chunk]:
+        return await self._take_offers() or await self._fetch(wait)
+
+    async def _take_offers(self) -> list[Chunk]:
+        if self._batches_alone < _ALONE_AFTER_BATCHES:
+            return []
+        if not self._offers.chunks and self._are_all_seen():
+            await self._offers.wait(_PAUSE_SECONDS)
+        if not self._are_all_seen():
+            return []
+        chunks = self._offers.take()
+        for partition, cursor in self._cursors.items():
+            if chunk := chunks.get(partition.partition):
+                cursor.offset = chunk.end
+                self._passed_over.add(partition)
+        return list(chunks.values())
+
+    def _are_all_seen(self) -> bool:
+        return min(self._seen_at.values(), default=0) > time.monotonic() - _UNSEEN_SECONDS
+
+    async def _fetch(self, wait: float) -> list[Chunk]:
+        while self._passed_over:
+            partition = self._passed_over.pop()
+            self._consumer.seek(partition, self._cursors[partition].offset)
         chunks = []
         with outages(self._settings):
             try:
@@ -50,6 +98,13 @@ class KafkaReader:
                     chunk = self._assemble(partition, cursor, fetched.get(partition, ()), position)
                     if chunk.end > chunk.start or chunk.halted:
                         chunks.append(chunk)
+        self._offers.take()  # they start where the cursors were
+        self._seen_at = {
+            partition.partition: time.monotonic()
+            if cursor.offset >= self._own_ends.get(partition.partition, 0)
+            else 0.0
+            for partition, cursor in self._cursors.items()
+        }
         return chunks
 
     def _assemble(

@@ -94,26 +94,25 @@ class PostgresLog:
         await self._appends.close()
 
     async def _write(self, batch: list[Encoded]) -> list[int]:
-        counts = dict.fromkeys(sorted({encoded.partition for encoded in batch}), 0)
-        from_end = []
-        for encoded in reversed(batch):
-            counts[encoded.partition] += 1
-            from_end.append(counts[encoded.partition])
-        from_end.reverse()
+        by_partition: dict[int, list[Encoded]] = {partition: [] for partition in sorted({e.partition for e in batch})}
+        places = []
+        for encoded in batch:
+            places.append(len(alike := by_partition[encoded.partition]))
+            alike.append(encoded)
         heads = await self._db.fetch(
             _APPEND,
-            list(counts),
-            list(counts.values()),
+            list(by_partition),
+            [len(alike) for alike in by_partition.values()],
             [encoded.partition for encoded in batch],
-            from_end,
+            [len(by_partition[encoded.partition]) - place for encoded, place in zip(batch, places, strict=True)],
             [encoded.commit for encoded in batch],
             [_as_object(encoded.event.bodies) for encoded in batch],
         )
-        ends = {partition: end for partition, end in heads}
-        offsets = [ends[encoded.partition] - back for encoded, back in zip(batch, from_end, strict=True)]
+        starts = {partition: end - len(by_partition[partition]) for partition, end in heads}
         for reader in self._readers:
-            reader.offer(batch, offsets)
-        return [offset + 1 for offset in offsets]
+            for partition, alike in by_partition.items():
+                reader.offer(starts[partition], alike)
+        return [starts[encoded.partition] + place + 1 for encoded, place in zip(batch, places, strict=True)]
 
 
 def _as_object(bodies: dict[str, bytes]) -> bytes:

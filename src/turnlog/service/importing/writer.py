@@ -18,7 +18,7 @@ _WAVE_BYTES = 4 * 2**20
 # An append costs as much as several turns, so a wave of short ones goes on gathering.
 _SHORT_APPEND = 8
 _WAVE_SESSIONS = 4000
-_WAVES_IN_FLIGHT = 3
+_WAVES_IN_FLIGHT = 6
 
 
 class Writer:
