@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from benchmarks.recall import mem0_search
 from benchmarks.speed import chats
-from benchmarks.speed.load import Figure, closed_loop, seconds_for
+from benchmarks.speed.load import CLIENTS, Figure, closed_loop, seconds_for
 from benchmarks.speed.stage import Stage, until_done
 from turnlog import Turnlog
 from turnlog.models.embedder import Embedder
@@ -32,7 +32,8 @@ async def mem0(stage: Stage, name: str) -> dict[str, Figure]:
             found = await asyncio.to_thread(memory.search, chats.question(number), filters=wanted, top_k=_LIMIT)
             assert found["results"]
 
-        return {RECALL: await closed_loop(search, stage.seconds)}
+        # Its threads get in each other's way, so it counts with whichever number of clients suits it.
+        return {RECALL: max([await closed_loop(search, stage.seconds, clients=clients) for clients in (1, 4, CLIENTS)])}
 
 
 async def recall(stage: Stage, log: str) -> dict[str, Figure]:

@@ -39,6 +39,7 @@ async def test_junk_is_dead_lettered_without_its_text(turnlog, deployment):
         commit_with(forget="secret"),
         commit_with(id="\0" * 32),
         commit_with(recordedAt="9999-12-31T23:59:59Z"),
+        commit_with(recordedAt="2026-01-01T00:00:00+23:00"),
         commit_with(stream=f"{PARTITION + 1:08x}{'0' * 24}"),
     ]
     for record in junk:

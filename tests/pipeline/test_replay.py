@@ -17,7 +17,7 @@ from turnlog.processors.pipeline import connected
 from turnlog.processors.replay import replay
 from turnlog.projections.catalog import create_tables
 from turnlog.projections.digest import digest
-from turnlog.projections.progress.checkpoints import StaleCheckpoint, attach
+from turnlog.projections.progress.checkpoints import StaleCheckpoint, attach, read_checkpoints
 
 SESSIONS = [f"s{n}" for n in range(4)]
 OWNERS = ["ada", "bob", None]
@@ -173,3 +173,23 @@ async def test_a_replay_spares_what_an_operator_added(turnlog, deployment):
     await db.execute("CREATE VIEW turnlog.my_view AS SELECT role FROM turnlog.turns")
     with pytest.raises(Misconfigured, match="my_view"):
         await deployment.replay()
+
+
+@pytest.mark.parametrize("turns", [1, 500], ids=["in one statement", "by COPY"])
+async def test_a_fold_with_one_stale_partition_changes_nothing(turnlog, turns):
+    for session in range(8):
+        await turnlog.append(f"s{session}", [Turn("user", "hello")] * turns)
+    log, db = turnlog.pipeline.log, turnlog.pipeline.db.beside(f"{turnlog.pipeline.db.schema}_stale")
+    await create_tables(db)
+    await attach(db, log)
+    first, second = (
+        Chunk(partition, 0, events[0].offset + 1, events[:1]) for partition, events in (await read_all(log)).items()
+    )
+    await fold(db, [first])
+    before = await digest(db), await read_checkpoints(db)
+
+    with pytest.raises(StaleCheckpoint):
+        await fold(db, [first, second])
+    assert (await digest(db), await read_checkpoints(db)) == before
+    await fold(db, [second])
+    assert (await digest(db))[1]["turns"] == 2 * turns

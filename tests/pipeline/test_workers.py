@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import random
 import re
 
 from tests.deployment import eventually, idle
@@ -56,3 +57,17 @@ async def test_killing_one_of_two_workers_loses_and_doubles_nothing(deployment, 
     await deployment.assert_survives_replay(turnlog)
     workers[1].terminate()
     assert await workers[1].wait() == 0
+
+
+async def test_a_process_that_folds_its_own_writes_unread_still_sees_another_s(turnlog, deployment):
+    other, rng, said = await deployment.start(worker=False), random.Random(7), {"a": [], "b": [], "c": [], "d": []}
+    for run in range(12):
+        busy = rng.choice(list(said))
+        for writer, session in [(turnlog, busy)] * 15 + [(other, rng.choice(list(said)))]:
+            said[session].append(f"{run} {len(said[session])}")
+            await writer.append_turn(session, "user", said[session][-1], ack=rng.choice(["fold", "log"]))
+    await idle(turnlog)
+    for session, expected in said.items():
+        read = await turnlog.get_session(session, include_summarised_events=True)
+        assert [turn.text for turn in read.events] == expected
+    await deployment.assert_survives_replay(turnlog)
