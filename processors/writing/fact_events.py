@@ -1,5 +1,6 @@
 """Makes an extraction's facts into the event that stores them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from turnlog.exclusions import exclusions_of
 from turnlog.processors.writing.material import Fact, Said
 from turnlog.processors.writing.screening import screened
 from turnlog.processors.writing.text import fingerprint
+from turnlog.projections.memories.replacing import Replaced
 from turnlog.projections.window.state import SessionState
 
 
@@ -33,7 +35,8 @@ class Extracted:
         # Each turn keeps its own copy of a fact, so that erasing one turn leaves what another says.
         return list({(body.fingerprint, ref.cites[-1]): (ref, body) for ref, body in stored}.values())
 
-    def event(self, replaces: list[str]) -> Event:
+    def event(self, replaces: list[Replaced]) -> Event:
+        self._keep_ids(replaces)
         session = self.session
         commit = FactsExtracted(
             stream=session.stream,
@@ -45,10 +48,20 @@ class Extracted:
             owner=session.owner or "",
             namespace=session.namespace,
             facts=[ref for ref, _ in self.stored],
-            replaces=replaces,
+            replaces=[old.memory for old in replaces],
             ttl_ms=milliseconds(self.store.settings.memory_ttl),
         )
         return Event.of(commit, {ref.id: body for ref, body in self.stored})
+
+    def _keep_ids(self, replaces: list[Replaced]) -> None:
+        """A fact that is found again keeps its ID, by which a user may yet correct or erase it."""
+        equals: defaultdict[str | None, list[Replaced]] = defaultdict(list)
+        for old in replaces:
+            equals[old.fingerprint].append(old)
+        for ref, body in reversed(self.stored):
+            if equals[body.fingerprint]:
+                old = equals[body.fingerprint].pop()
+                ref.memory, body.memory_id = old.memory, old.memory_id or ""
 
     def _stored(self, fact: Fact, ordinal: int) -> tuple[FactRef, FactBody]:
         memory_id, session, said = new_id(), self.session, fact.cites[-1]

@@ -105,6 +105,20 @@ async def test_an_erased_or_corrected_fact_does_not_come_back(deployment, turnlo
     await deployment.assert_survives_replay(turnlog)
 
 
+async def test_a_fact_that_is_extracted_again_can_be_erased_by_the_id_that_it_had(deployment, turnlog):
+    texts = ("I live in Zanzibar. I have two cats.", "I work at Acme.", "I'm vegan.", "I work at Acme.")
+    await say(turnlog, "s", *texts)
+    ids = {text: fact.memory_id for text, fact in (await owned(turnlog)).items()}
+    await turnlog.reextract()
+    assert {text: fact.memory_id for text, fact in (await owned(turnlog)).items()} == ids
+    await turnlog.replace("s", turns(*texts))
+    assert {text: fact.memory_id for text, fact in (await owned(turnlog)).items()} == ids
+
+    await turnlog.delete_memories([ids["I work at Acme."], ids["I have two cats."]])
+    assert set(await owned(turnlog)) == {"I live in Zanzibar.", "I'm vegan."}
+    await deployment.assert_survives_replay(turnlog)
+
+
 @pytest.mark.parametrize("copied", [False, True])
 async def test_a_fact_erased_while_it_is_extracted_again_stays_erased(deployment, turnlog, monkeypatch, copied):
     await say(turnlog, "s", "I live in Zanzibar.", "I have two cats.")

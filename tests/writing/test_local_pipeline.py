@@ -142,7 +142,7 @@ async def test_reextracting_replaces_facts_and_keeps_those_of_dropped_sessions(d
     assert (await turnlog.reextract(owner_id="ana")).sessions == 1
     after = await facts(deployment, turnlog, "memories")
     assert [fact["text"] for fact in after] == [fact["text"] for fact in before]
-    assert [old["memory"] == new["memory"] for old, new in zip(before, after, strict=True)] == [False, True, True]
+    assert [old["body_key"] == new["body_key"] for old, new in zip(before, after, strict=True)] == [False, True, True]
     with pytest.raises(NotFound):
         await turnlog.reextract(session_id="dropped")
     await deployment.assert_survives_replay(turnlog)

@@ -52,7 +52,7 @@ class FactBody(Body, tag="fact", kw_only=True):
 
 
 class FactRef(Record):
-    """`id` is the memory's ID and its body's key. Erasing any turn that its writer read erases the fact."""
+    """`id` is its body's key, and `memory` the key of its ID. Erasing any turn that its writer read erases the fact."""
 
     id: Key
     memory: Key
