@@ -93,12 +93,15 @@ async def list_memories(
     return list(map(StoredMemory.of, await sql.fetch(query, *argument)))
 
 
-async def list_candidates(sql: Sql, selection: Selection, characters: int) -> list[Row]:
-    """Each memory's stream, key, body key, the start of its text, and producer. The newest come first."""
+async def list_candidates(sql: Sql, selection: Selection, characters: int, after: Row | None, limit: int) -> list[Row]:
+    """Each memory's stream, key, body key, the start of its text, producer and time. The newest come first."""
     argument = Arguments()
+    where = selection.condition(argument)
+    if after:
+        where += f" AND (created_at, memory) < ({argument(after['created_at'])}, {argument(after['memory'])})"
     query = f"""
-        SELECT stream, memory, body_key, left(text, {characters:d}), producer FROM turnlog.resolved_memories AS memory
-        WHERE {selection.condition(argument)} ORDER BY created_at DESC, memory DESC
+        SELECT stream, memory, body_key, left(text, {characters:d}), producer, created_at
+        FROM turnlog.resolved_memories AS memory WHERE {where} ORDER BY created_at DESC, memory DESC LIMIT {limit:d}
     """
     return await sql.fetch(query, *argument)
 

@@ -5,9 +5,12 @@ from datetime import timedelta, timezone
 
 import pytest
 
+from tests.deployment import idle
 from tests.memories.support import every, new, where
 from turnlog.errors import Invalid
 from turnlog.events.keys import owner_key
+from turnlog.query.recall import Recaller, similarity
+from turnlog.service.handlers import memory_reads
 
 
 async def ids(turnlog, query=None, wanted=None, **options):
@@ -131,3 +134,25 @@ async def test_an_owner_with_30_memories_among_100_000_gets_a_full_page(deployme
         page = await turnlog.search_memories(query, where(ownerId={"eq": "ana"}), limit=20)
         assert [memory.owner_id for memory in page.items] == ["ana"] * 20
         assert len(await ids(turnlog, query, where(ownerId={"eq": "ana"}), limit=20)) == 30
+
+
+async def test_a_search_that_reads_in_portions_finds_the_same_and_holds_few(turnlog, monkeypatch):
+    rng, words = random.Random(7), ["bees", "honey", "Oslo", "cats", "violin", "rain", "chess", "tea"]
+    await turnlog.create_memories([new(f"m{n}", " ".join(rng.sample(words, 3))) for n in range(60)])
+    await idle(turnlog)
+    monkeypatch.setattr(similarity, "_EMBEDDED_AT_ONCE", 2)
+    whole = await ids(turnlog, "bees and honey", limit=25)
+    monkeypatch.setattr(memory_reads, "_READ_AT_ONCE", 10)
+    assert (await ids(turnlog, "bees and honey", limit=25), len(whole)) == (whole, 60)
+
+    held, score = [], Recaller.similarities
+
+    async def counting(self, query, memories):
+        held.append(len(memories))
+        return await score(self, query, memories)
+
+    monkeypatch.setattr(Recaller, "similarities", counting)
+    page = await turnlog.search_memories("bees and honey", limit=3)
+    assert [memory.memory_id for memory in page.items] == whole[:3]
+    assert page.next_cursor
+    assert held[0] < 10

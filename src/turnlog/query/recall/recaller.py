@@ -21,7 +21,7 @@ from turnlog.query.recall.items import Found, recalled
 from turnlog.query.recall.question import Question, read_question
 from turnlog.query.recall.ranking import Hit, rank
 from turnlog.query.recall.signals import Meaning
-from turnlog.query.recall.similarity import Candidate, similarities
+from turnlog.query.recall.similarity import Candidate, shortlist, similarities
 from turnlog.query.recall.terms import forget_words
 from turnlog.resources import Resources
 from turnlog.wire.recall import RecallItem
@@ -92,6 +92,9 @@ class Recaller:
     async def similarities(self, query: str, memories: Sequence[Candidate]) -> list[float]:
         """From 0 to 1, for each memory, given as its stream, key, body key and text."""
         return await similarities(self._db, self._embedder, query, memories)
+
+    async def shortlist(self, query: str, memories: Sequence[Candidate], places: int) -> list[Candidate]:
+        return await shortlist(self._db, self._embedder, query, memories, places)
 
     async def understand(self, index: OwnerIndex, query: str) -> tuple[Question, Meaning | None]:
         question = read_question(query, index.corpus.layout, index.actors, now().date())

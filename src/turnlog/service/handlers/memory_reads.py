@@ -11,6 +11,7 @@ from turnlog.projections.memories import reads
 from turnlog.projections.memories.reads import Selection
 from turnlog.projections.memories.stored import StoredMemory
 from turnlog.query.recall import Recaller
+from turnlog.query.recall.similarity import Candidate
 from turnlog.service.memories import showing
 from turnlog.service.registry import handles
 from turnlog.wire import paging
@@ -30,6 +31,7 @@ from turnlog.wire.memories import (
 
 # Of a memory that has no vector yet, this much is compared with a query.
 _COMPARED_CHARACTERS = 4000
+_READ_AT_ONCE = 4000
 
 
 @handles(MemoryOperations.get_memory)
@@ -76,18 +78,12 @@ async def _list(pipeline: Pipeline, selection: Selection, request: SearchMemorie
 async def _rank(pipeline: Pipeline, selection: Selection, text: str, request: SearchMemories) -> MemoryPage:
     """The filter comes first and every memory that passes is scored, so a rare owner's page is as full as any."""
     query = (selection.store.key, request.filter, request.include_superseded, text, request.min_score)
-    offset, exclusions = showing.read_offset(request.cursor, query), exclusions_of(selection.store)
-    candidates = [
-        (stream, memory, body_key, shown)
-        for stream, memory, body_key, start, producer in await reads.list_candidates(
-            pipeline.db, selection, _COMPARED_CHARACTERS
-        )
-        if (shown := exclusions.screen(start) if producer and exclusions else start)
-    ]
+    offset = showing.read_offset(request.cursor, query)
+    end = offset + request.limit
+    candidates = await _candidates(pipeline, selection, text, end + 1)
     scores = await pipeline.part(Recaller).similarities(text, candidates)
     passing = [index for index, score in enumerate(scores) if score >= (request.min_score or 0)]
     passing.sort(key=lambda index: -scores[index])
-    end = offset + request.limit
     best = [(candidates[index], scores[index]) for index in passing[offset:end]]
     found = await reads.read_memories(pipeline.db, [candidate[1] for candidate, _ in best])
     # One that was written meanwhile may no longer pass the filter.
@@ -99,6 +95,22 @@ async def _rank(pipeline: Pipeline, selection: Selection, text: str, request: Se
     for item, memory in zip(items, memories, strict=True):
         item.score = unchanged[memory.memory]
     return MemoryPage(items, paging.write_cursor(query, end) if len(passing) > end else None)
+
+
+async def _candidates(pipeline: Pipeline, selection: Selection, text: str, places: int) -> list[Candidate]:
+    """They are read in portions and thinned out on the way, so that a search of a whole store fits in memory."""
+    exclusions, after = exclusions_of(selection.store), None
+    candidates: list[Candidate] = []
+    while True:
+        rows = await reads.list_candidates(pipeline.db, selection, _COMPARED_CHARACTERS, after, _READ_AT_ONCE)
+        candidates += [
+            (stream, memory, body_key, shown)
+            for stream, memory, body_key, start, producer, _ in rows
+            if (shown := exclusions.screen(start) if producer and exclusions else start)
+        ]
+        if len(rows) < _READ_AT_ONCE:
+            return candidates
+        after, candidates = rows[-1], await pipeline.part(Recaller).shortlist(text, candidates, places)
 
 
 @handles(MemoryOperations.list_memory_history)
