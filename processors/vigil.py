@@ -9,7 +9,7 @@ import logging
 import time
 
 from turnlog import limits
-from turnlog.errors import Unavailable
+from turnlog.errors import CATCHING_UP, Unavailable
 from turnlog.processors.pipeline import Pipeline
 from turnlog.projections.progress.checkpoints import Checkpoint, read_checkpoints, read_incarnation
 
@@ -37,10 +37,7 @@ class Vigil:
             except TimeoutError:
                 if self._pipeline.ready.is_set():
                     raise Unavailable("Postgres does not answer. Check that it is running, and its load.") from None
-                raise Unavailable(
-                    "The projections are catching up with the log. "
-                    "Check that Postgres, the log and a worker are running."
-                ) from None
+                raise Unavailable(CATCHING_UP) from None
         return self._pipeline.holds
 
     async def wait(self) -> None:

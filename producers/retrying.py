@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from turnlog.errors import Overloaded, Unavailable
+from turnlog.errors import CHECK_THE_SERVERS, Overloaded, Unavailable
 
 Result = TypeVar("Result")
 
@@ -16,7 +16,7 @@ _log = logging.getLogger(__name__)
 
 async def patiently(attempt: Callable[[], Awaitable[Result]], seconds: float | None = 60) -> Result:
     """Try until `seconds` have passed, or for ever."""
-    cause, pause, told = "Check that Postgres, the log and a worker are running.", 0.05, time.monotonic()
+    cause, pause, told = CHECK_THE_SERVERS, 0.05, time.monotonic()
     try:
         async with asyncio.timeout(seconds):
             while True:

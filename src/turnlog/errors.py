@@ -2,6 +2,9 @@
 
 from typing import Any, ClassVar
 
+CHECK_THE_SERVERS = "Check that Postgres, the log and a worker are running."
+CATCHING_UP = f"The projections are catching up with the log. {CHECK_THE_SERVERS}"
+
 
 class TurnlogError(Exception):
     """`detail` names the cause in one line; `extra` adds fields to the HTTP reply."""
