@@ -4,7 +4,6 @@ import asyncio
 import codecs
 import hashlib
 import os
-import tempfile
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
 from pathlib import Path
@@ -17,6 +16,7 @@ from turnlog import limits
 from turnlog.errors import Conflict, Invalid
 from turnlog.events.catalog import Malformed, Unsupported, decode_commit
 from turnlog.events.event import Event
+from turnlog.files import private_file
 from turnlog.processors.moving.source import Progress, Source
 
 _LINE_BYTES = 2 * limits.EVENT_BYTES
@@ -68,21 +68,13 @@ def _as_line(event: Event) -> bytes:
 
 @contextmanager
 def new_private_file(path: Path) -> Iterator[IO[bytes]]:
-    """The file gets its name only once it is whole and on disk."""
+    """Like `private_file`, but it overwrites nothing, and its name is on disk too."""
     _refuse_existing(path)
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=".partial")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(handle)
-        _refuse_existing(path)
-        Path(draft).rename(path)
-        folder = os.open(path.parent, os.O_RDONLY)
-        os.fsync(folder)
-        os.close(folder)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    with private_file(path, before_naming=_refuse_existing) as file:
+        yield file
+    folder = os.open(path.parent, os.O_RDONLY)
+    os.fsync(folder)
+    os.close(folder)
 
 
 def _refuse_existing(path: Path) -> None:

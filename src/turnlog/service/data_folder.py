@@ -3,7 +3,6 @@
 import os
 import secrets
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from turnlog.errors import Conflict, Misconfigured
+from turnlog.files import private_file
 from turnlog.settings import Settings
 
 
@@ -27,7 +27,8 @@ class DataFolder:
         with self._lock("api-key.lock"):
             is_new = not self._holds(file.name)
             if is_new:
-                self._write_private(file, secrets.token_urlsafe(32).encode())
+                with private_file(file) as draft:
+                    draft.write(secrets.token_urlsafe(32).encode())
         return file.read_text(encoding="ascii").strip(), is_new
 
     @contextmanager
@@ -41,7 +42,8 @@ class DataFolder:
             yield
             return
         try:
-            self._write_private(note, msgspec.json.encode(settings))
+            with private_file(note) as draft:
+                draft.write(msgspec.json.encode(settings))
             yield
         finally:
             note.unlink(missing_ok=True)
@@ -87,12 +89,3 @@ class DataFolder:
 
     def _unusable(self, error: OSError) -> Misconfigured:
         return Misconfigured(f"Cannot use the data folder {self.path} ({error.strerror}). Check --data-dir.")
-
-    @staticmethod
-    def _write_private(file: Path, content: bytes) -> None:
-        handle, draft = tempfile.mkstemp(dir=file.parent, prefix=f"{file.name}.")
-        with os.fdopen(handle, "wb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        Path(draft).replace(file)

@@ -1,6 +1,4 @@
-import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -11,6 +9,7 @@ import click
 
 from turnlog.cli.options import server_options, store_option, time_options
 from turnlog.cli.progress import counted, progress
+from turnlog.files import private_file
 
 
 @click.command("export")
@@ -62,24 +61,15 @@ def command(
 
 @contextmanager
 def _opened(output: str) -> Iterator[BinaryIO]:
-    """A file appears whole or not at all, and only its owner may read it."""
     path = Path(output)
     try:
         if output == "-" or (path.exists() and not path.is_file()):
             with click.open_file(output, "wb") as stream:
                 yield cast(BinaryIO, stream)
                 stream.flush()
-            return
-        path = path.resolve()
-        handle, partial = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-        try:
-            with os.fdopen(handle, "wb") as file:
+        else:
+            with private_file(path.resolve()) as file:
                 yield file
-                file.flush()
-                os.fsync(handle)
-            Path(partial).replace(path)
-        finally:
-            Path(partial).unlink(missing_ok=True)
     except BrokenPipeError:
         raise  # click ends quietly, as `export | head` expects
     except OSError as error:
