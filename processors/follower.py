@@ -9,6 +9,7 @@ from turnlog.errors import Unavailable
 from turnlog.events.commits.sessions import TurnsAppended
 from turnlog.log.base import Chunk, Reader
 from turnlog.processors.fold import fold
+from turnlog.processors.outages import OutageWarning
 from turnlog.processors.pipeline import Pipeline
 from turnlog.processors.vigil import Vigil
 from turnlog.projections.progress.checkpoints import StaleCheckpoint
@@ -32,18 +33,16 @@ class Follower:
 
     async def run(self) -> None:
         """Outages are waited out. Any other error ends it."""
-        last_outage = None
+        warning = OutageWarning(logger, "Folding waits")
         while True:
             try:
                 async with self._pipeline.log.reader() as reader:
                     self._cursors = {}
                     while True:
                         await self._step(reader)
-                        last_outage = None
+                        warning.clear()
             except Unavailable as outage:
-                if outage.detail != last_outage:
-                    logger.warning("Folding waits: %s", outage.detail)
-                last_outage = outage.detail
+                warning.give(outage)
                 await asyncio.sleep(_RETRY_SECONDS)
             finally:
                 self._pipeline.watermark.folded_here = ()

@@ -8,6 +8,7 @@ from contextlib import suppress
 from turnlog.errors import Unavailable
 from turnlog.processors.faust_app import stay_in_group
 from turnlog.processors.follower import Follower
+from turnlog.processors.outages import OutageWarning
 from turnlog.processors.pipeline import Pipeline
 from turnlog.projections.progress.checkpoints import read_checkpoints
 
@@ -37,15 +38,13 @@ class Sharing:
             await self._follower.run()
 
     async def _stay_in_group(self) -> None:
-        last_outage = None
+        warning = OutageWarning(logger, "This worker will join its group again")
         while True:
             await asyncio.sleep(_JOIN_AFTER_SECONDS)
             try:
                 await stay_in_group(self._pipeline.settings, len(self._all), self._assign)
             except Unavailable as outage:
-                if outage.detail != last_outage:
-                    logger.warning("This worker will join its group again: %s", outage.detail)
-                last_outage = outage.detail
+                warning.give(outage)
 
     def _assign(self, share: frozenset[int]) -> None:
         logger.info("This worker folds partitions %s.", sorted(share))

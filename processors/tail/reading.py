@@ -11,6 +11,7 @@ from turnlog.errors import Invalid, Unavailable
 from turnlog.events.commits.sessions import TurnsWritten
 from turnlog.log.base import Chunk, Logged, Reader
 from turnlog.log.stretch import read_stretch
+from turnlog.processors.outages import OutageWarning
 from turnlog.processors.pipeline import Pipeline
 from turnlog.processors.tail.changes import read_changes
 from turnlog.processors.tail.cursor import Cursor
@@ -57,7 +58,7 @@ class Tail:
         """With `follow`, wait for more for ever, through outages too. Else end where the folds are now."""
         if any(self.cursor.offsets[p] > end for p, end in (await self._pipeline.log.ends()).items()):
             raise Invalid("The position is past the end of the log.")
-        last_outage = None
+        warning = OutageWarning(logger, "The tail waits")
         while True:
             try:
                 async with self._pipeline.log.reader() as reader:
@@ -67,14 +68,12 @@ class Tail:
                                 yield batch
                         if not follow:
                             return
-                        last_outage = None
+                        warning.clear()
                         await asyncio.sleep(_POLL_SECONDS)
             except Unavailable as outage:
                 if not follow:
                     raise
-                if outage.detail != last_outage:
-                    logger.warning("The tail waits: %s", outage.detail)
-                last_outage = outage.detail
+                warning.give(outage)
                 await asyncio.sleep(_RETRY_SECONDS)
 
     async def refreshed(self, changes: list[Change]) -> list[Change]:
