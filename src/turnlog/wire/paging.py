@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,11 +11,20 @@ from turnlog.errors import Invalid
 from turnlog.wire import codec
 
 Key = TypeVar("Key")
+Item = TypeVar("Item")
 
 
 def write_cursor(query: object, last: object) -> str:
     """`query` is whatever the pages must agree on (filter and sort); `last` is the last row's sort key."""
     return base64.urlsafe_b64encode(msgspec.json.encode([_fingerprint(query), last])).decode()
+
+
+def first_page(
+    found: list[Item], limit: int, query: object, place: Callable[[Item], object]
+) -> tuple[list[Item], str | None]:
+    """The first `limit` items, and a cursor if more were found. `place` gives an item's sort key."""
+    page = found[:limit]
+    return page, write_cursor(query, place(page[-1])) if len(found) > limit else None
 
 
 def read_cursor(cursor: str | None, query: object, key: type[Key] | Any) -> Key | None:

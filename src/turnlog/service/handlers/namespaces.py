@@ -1,6 +1,7 @@
 """The operations on namespaces."""
 
 from datetime import datetime
+from operator import attrgetter
 
 from turnlog.errors import Conflict, Invalid, NotFound, TurnlogError
 from turnlog.events.keys import owner_key
@@ -80,11 +81,8 @@ async def list_namespaces(pipeline: Pipeline, store: Store, request: ListNamespa
     found = await reads.list_namespaces(
         pipeline.db, *query, paging.read_cursor(request.cursor, query, key), request.limit + 1
     )
-    page = found[: request.limit]
-    if len(found) == len(page):
-        return NamespacePage(page)
-    last = (getattr(page[-1], reads.SORTS[sort_by][1]), page[-1].namespace_id)
-    return NamespacePage(page, paging.write_cursor(query, last))
+    place = attrgetter(reads.SORTS[sort_by][1], "namespace_id")
+    return NamespacePage(*paging.first_page(found, request.limit, query, place))
 
 
 @handles(NamespaceOperations.update_namespace)

@@ -13,5 +13,5 @@ async def list_owners(pipeline: Pipeline, store: Store, request: ListOwners) -> 
     query = (store.key, request.prefix)
     after = paging.read_cursor(request.cursor, query, str) or ""
     rows = await owners.list_owners(pipeline.db, store.key, after, request.prefix or "", request.limit + 1)
-    page = [OwnerRow(*row) for row in rows[: request.limit]]
-    return OwnerPage(page, paging.write_cursor(query, page[-1].owner_id) if len(rows) > len(page) else None)
+    found = [OwnerRow(*row) for row in rows]
+    return OwnerPage(*paging.first_page(found, request.limit, query, lambda owner: owner.owner_id))

@@ -77,6 +77,5 @@ async def list_sessions(pipeline: Pipeline, store: Store, request: ListSessions)
     key = tuple[str, str] if sort_by == "sessionId" else tuple[datetime, str]
     after: tuple[str | datetime, str] | None = paging.read_cursor(request.cursor, query, key)
     rows, total = await reads.list_sessions(pipeline.db, filters, sort_by, descending, after, request.limit + 1)
-    page = rows[: request.limit]
-    cursor = paging.write_cursor(query, page[-1][:2]) if len(rows) > len(page) else None
+    page, cursor = paging.first_page(rows, request.limit, query, lambda row: row[:2])
     return SessionPage([SessionRow(*row[2:]) for row in page], total, cursor)

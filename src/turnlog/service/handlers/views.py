@@ -13,7 +13,7 @@ from turnlog.projections.memories.filters import Arguments, condition
 from turnlog.service.briefings import find_view
 from turnlog.service.registry import handles
 from turnlog.wire.changes import check_unique, given
-from turnlog.wire.paging import read_cursor, write_cursor
+from turnlog.wire.paging import first_page, read_cursor
 from turnlog.wire.views import (
     ListViews,
     UpdateView,
@@ -47,8 +47,7 @@ async def create_view(pipeline: Pipeline, store: Store, request: ViewDefinition)
 async def list_views(pipeline: Pipeline, store: Store, request: ListViews) -> Views:
     after: tuple[float, str] | None = read_cursor(request.cursor, ("views", store.id), tuple[float, str])
     rest = [view for view in await read_views(pipeline.db, store.key) if after is None or _place(view) > after]
-    page = rest[: request.limit]
-    cursor = write_cursor(("views", store.id), _place(page[-1])) if rest[request.limit :] else None
+    page, cursor = first_page(rest, request.limit, ("views", store.id), _place)
     return Views([_described(view) for view in page], cursor)
 
 
