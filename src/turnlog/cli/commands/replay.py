@@ -3,15 +3,13 @@ from typing import Any
 import click
 
 from turnlog.cli.options import server_options
+from turnlog.cli.progress import progress
 
 
 @click.command("replay")
 @server_options
 def command(**options: Any) -> None:
     """Rebuild all projections from the log. Reads and writes go on meanwhile."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from turnlog.cli.running import run
     from turnlog.processors.custom.runner import load_projection, project
     from turnlog.processors.custom.supervisor import configured_projections
@@ -24,9 +22,8 @@ def command(**options: Any) -> None:
         async with servers(Settings.load(**options)) as found:
             custom = [load_projection(path) for path in configured_projections(found.settings)]
             async with connected(found.settings) as (db, log):
-                with Progress(console=Console(stderr=True)) as progress:
-                    bar = progress.add_task("Replaying", total=None)
-                    await replay(db, log, lambda done, total: progress.update(bar, completed=done, total=total))
+                with progress("Replaying") as update:
+                    await replay(db, log, lambda done, total: update(done / max(total, 1), None))
             for projection in custom:
                 async with Pipeline.open(found.settings) as pipeline:
                     await project(pipeline, projection, rebuild=True)
