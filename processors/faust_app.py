@@ -1,6 +1,6 @@
 """The Faust app, which shares the partitions among the workers.
 
-Faust hands an agent one record at a time, at a thirtieth of the rate of the consumer beneath it. So the group
+Faust hands an agent one record at a time, far more slowly than the consumer beneath it reads. So the group
 subscribes to an empty topic with as many partitions as the log, and each worker reads, in batches, the log partitions
 whose numbers it is given. No rebalance ever waits for a fold.
 

@@ -70,8 +70,7 @@ async def _list(pipeline: Pipeline, selection: Selection, request: SearchMemorie
         if len(rows) <= request.limit:
             break
         after = place(rows[-1])
-    page = found[: request.limit]
-    cursor = paging.write_cursor(query, place(page[-1])) if len(found) > len(page) else None
+    page, cursor = paging.first_page(found, request.limit, query, place)
     return MemoryPage(await showing.show(pipeline.db, page), cursor)
 
 
