@@ -13,7 +13,7 @@ from turnlog.api.mcp.tools import TOOLS
 from turnlog.api.routes import all_routes
 
 # These lists are the policy. A new route that fits none of them must need a key that may write.
-OPEN = re.compile(r"GET (/console(/(\{file\})?)?|/openapi\.json|(/iris/data/v1/agent-memory)?/health(/live|/ready)?)")
+OPEN = re.compile(r"GET (/|/console(/(\{file\})?)?|/openapi\.json|(/iris/data/v1/agent-memory)?/health(/live|/ready)?)")
 READS = re.compile(r"GET .*|POST .*/(context|recall|search|mcp)")
 ADMIN = re.compile(r"\w+ .*(/stores|/stores/\{store\}|/keys(/.*)?|/failures(/.*)?|/reextract)")
 STORELESS = {"GET /metrics", "GET /api/v1/key"}

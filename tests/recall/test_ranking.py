@@ -62,6 +62,12 @@ async def test_meaning_finds_what_shares_no_word_and_the_unrelated_finds_nothing
     assert (await chatted.context("now", recall=True)).memories == []
 
 
+async def test_a_bare_acknowledgement_is_not_recalled_with_the_turn_that_it_answers(turnlog):
+    await say(turnlog, "s", "I am allergic to peanuts.", ("assistant", "Noted."))
+    await idle(turnlog)
+    assert await texts(turnlog, "Is there anything in satay that I am allergic to?") == ["I am allergic to peanuts."]
+
+
 async def test_every_script_and_exact_codes(chatted):
     found_by = {
         "火锅": "我上周在成都吃了很辣的火锅然后去看了熊猫",

@@ -31,7 +31,8 @@ async def test_the_shapes_of_an_append(http):
     assert unfolded.status_code == 202
 
     assert (await http.delete(EVENTS, params={"last": 3})).status_code == 204
-    assert (await http.get("/sessions/s")).json() == {"sessionId": "s", "ownerId": "ada", "events": [event]}
+    times = {"createdAt": event["systemTimestamp"], "updatedAt": unfolded.json()["events"][0]["systemTimestamp"]}
+    assert (await http.get("/sessions/s")).json() == {"sessionId": "s", "ownerId": "ada", "events": [event], **times}
     for _ in range(2):
         assert (await http.delete("/sessions/s")).status_code == 204
     missing = await http.get("/sessions/s")
@@ -101,6 +102,9 @@ async def test_bad_input_names_its_field_and_logs_nothing(http, turnlog):
         (TURN | {"sessionId": "other"}, 400, "sessionId"),
         (TURN | {"ttl": "1h"}, 400, "ttl"),
         (TURN | {"ttl": "PT0S"}, 400, "ttl"),
+        (TURN | {"ack": "LOG"}, 400, "Expected 'fold' or 'log', got 'LOG' - at `$.ack`"),
+        (TURN | {"role": None}, 400, "role"),
+        (TURN | {"owner": None}, 400, "owner"),
         (TURN | {"toolCallId": "c"}, 400, "toolCallId"),
     ]
     for body, status, cause in cases:
@@ -110,6 +114,17 @@ async def test_bad_input_names_its_field_and_logs_nothing(http, turnlog):
         response = await http.post(path, json=TURN)
         assert (response.status_code, "sessionId" in response.text) == (400, True)
     assert await turnlog.pipeline.log.ends() == before
+
+
+async def test_null_for_an_option_means_its_default(http):
+    appended = await http.post(EVENTS, json=TURN | {"ownerId": "ada", "storeTools": None, "ack": None, "ttl": None})
+    assert appended.status_code == 201
+    nulls = dict.fromkeys(["recall", "recallLimit", "window", "includeSummary", "verifyOwner", "format", "maxTokens"])
+    context = await http.post("/sessions/s/context", json=nulls)
+    assert context.json()["messages"] == [TURN]
+    assert (await http.post("/sessions/s/context", json=nulls | {"ownerId": "bo"})).status_code == 403
+    recalled = await http.post("/recall", json={"ownerId": "bo", "query": "tea", "limit": None})
+    assert recalled.json() == {"items": []}
 
 
 async def test_the_largest_request_is_stored(http):
@@ -124,6 +139,8 @@ async def test_the_largest_request_is_stored(http):
 @pytest.mark.parametrize("log_kind", ["postgres"])
 async def test_unknown_routes_and_stores(http, deployment):
     assert (await http.get("/nothing")).json()["type"] == "/errors/no-such-route"
+    home = await http.get(f"{deployment.url}/", headers={"authorization": ""})
+    assert (home.status_code, home.headers["location"]) == (308, "console/")
     wrong = await http.patch("/sessions/s")
     assert (wrong.status_code, wrong.headers["allow"]) == (405, "DELETE, GET")
     assert (await http.get(f"{deployment.url}/api/v1/stores/other/status")).json()["title"] == "Store Not Found"

@@ -2,12 +2,14 @@
 
 import json
 import re
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
 
 from turnlog import limits
 from turnlog.errors import Invalid, TooLarge
+from turnlog.wire.base import Request
 
 T = TypeVar("T")
 
@@ -16,6 +18,7 @@ _ESCAPE = re.compile(rb"\\(?:\\|ud[89ab]..\\ud[c-f]..|(u0000|ud[89a-f]..))", re.
 _SUSPECT = re.compile(rb"\\u(?:0000|[dD])")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _FIELD = re.compile(r"`\$\.?([^`]*)`$")
+_NO_CHOICE = re.compile(r"Invalid enum value (.*) - at `\$\.(\w+)`$")
 _PROBLEMS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
@@ -47,16 +50,18 @@ def loads(raw: bytes, kind: type[T] | Any = Any) -> T:
     try:
         value: T = msgspec.json.decode(scrub_json(raw), type=kind)
     except _PROBLEMS as error:
-        raise _invalid(error) from None
+        raise _invalid(error, kind) from None
     return value
 
 
 def convert(data: object, kind: type[T], *, strict: bool = True) -> T:
     """Check data that came from `loads`. Query strings need `strict=False`, as all their values are text."""
+    if isinstance(data, dict) and None in data.values():
+        data = {name: value for name, value in data.items() if value is not None or name not in _defaulted(kind)}
     try:
         return msgspec.convert(data, kind, strict=strict)
     except _PROBLEMS as error:
-        raise _invalid(error) from None
+        raise _invalid(error, kind) from None
 
 
 def checked(request: object, kind: type[T] | Any) -> T:
@@ -87,12 +92,32 @@ def _plain(value: object) -> str:
     raise TypeError(f"Encoding objects of type {type(value).__name__} is unsupported")
 
 
-def _invalid(error: Exception) -> Invalid:
+def _fields(kind: object) -> dict[str, msgspec.structs.FieldInfo]:
+    if not (isinstance(kind, type) and issubclass(kind, Request)):
+        return {}
+    return {field.encode_name: field for field in msgspec.structs.fields(kind)}
+
+
+@cache
+def _defaulted(kind: object) -> set[str]:
+    """The options for which null can only mean the default. Many clients write it for whatever is not set."""
+    return {
+        name
+        for name, field in _fields(kind).items()
+        if isinstance(field.default, int | str) and type(None) not in get_args(field.type)
+    }
+
+
+def _invalid(error: Exception, kind: object) -> Invalid:
     if isinstance(error, RecursionError):
         return Invalid(f"The request nests deeper than {limits.NESTING} levels.")
     if not isinstance(error, msgspec.ValidationError):
         return Invalid(f"The body is not valid JSON in UTF-8: {error}")
     message = re.sub(r"`str` matching regex '\^\[\^\\\\x00.*'", "printable text", str(error))[:500]
+    if (wrong := _NO_CHOICE.match(message)) and (given := _fields(kind).get(wrong[2])):
+        is_choice = get_origin(given.type) is Literal
+        problem = f"Expected {' or '.join(map(repr, get_args(given.type)))}, got" if is_choice else "Unexpected text"
+        message = f"{problem} {wrong[1]} - at `$.{wrong[2]}`"
     if field := _FIELD.search(message):
         return Invalid(message, fields=[{"field": field[1], "rule": "schema", "message": message}])
     return Invalid(message)

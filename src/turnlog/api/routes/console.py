@@ -36,6 +36,7 @@ def routes() -> list[Route]:
     redirect = About("console_redirect", "Go on to the console.", reply=None, status=308)
     key = About("key_scope", "Say what the request's key may do.", reply=KeyScope, tag="keys")
     return [
+        Route("GET", "/", _redirect, None, (redirect._replace(name="home", tag="console"),)),
         Route("GET", "/console", _redirect, None, (redirect,)),
         Route("GET", "/console/", _file, None, (page,)),
         Route("GET", "/console/{file}", _file, None, (file,)),

@@ -25,7 +25,7 @@ async def play(options: dict[str, Any]) -> None:
             await _publish(turnlog)
             await _show_context(turnlog)
             await _show_replay(turnlog)
-    click.echo("\nNext: `turnlog serve` keeps a server running, with a console at http://127.0.0.1:8420/console/.")
+    click.echo("\nNext: `make serve` or `turnlog serve` keeps a server running, with a console for your browser.")
 
 
 def _scratch_folder(parent: str | None) -> tempfile.TemporaryDirectory[str]:

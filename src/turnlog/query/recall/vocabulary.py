@@ -21,7 +21,7 @@ ASKING_WORDS = _words("""
 
 # A query of only these asks for nothing.
 PLEASANTRIES = _words("""
-    ok okay thanks thank hello hi hey bye goodbye yes yeah yep nope sure great cool nice good perfect welcome
+    ok okay thanks thank hello hi hey bye goodbye yes yeah yep nope sure great cool nice good perfect welcome noted
     hola gracias vale adios merci bonjour danke hallo obrigado obrigada ciao grazie
 """)
 
