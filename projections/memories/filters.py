@@ -1,11 +1,11 @@
 """Turns a filter into a condition on `turnlog.resolved_memories AS memory`."""
 
 from collections.abc import Iterator
-from datetime import UTC
 
 import msgspec
 
 from turnlog.errors import Invalid
+from turnlog.events.event import zoned
 from turnlog.events.keys import owner_key
 from turnlog.events.store import Store
 from turnlog.wire.memory_filter import AttributeFilter, MemoryFilter, TagFilter, TimeFilter
@@ -101,7 +101,7 @@ def _times(wanted: TimeFilter, argument: Arguments) -> str:
     parts = []
     for operator, _ in _operators("createdAt", wanted):
         moment = getattr(wanted, operator)
-        seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()  # the driver fails at the calendar's ends
+        seconds = zoned(moment).timestamp()  # the driver fails at the calendar's ends
         parts.append(f"memory.created_at {_COMPARISONS[operator]} to_timestamp({argument(seconds)})")
     return " AND ".join(parts)
 

@@ -27,6 +27,11 @@ def now() -> datetime:
     return moment.replace(microsecond=moment.microsecond // 1000 * 1000)
 
 
+def zoned(moment: datetime) -> datetime:
+    """A time that names no zone is in UTC."""
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
 class Record(msgspec.Struct, rename="camel", omit_defaults=True, kw_only=True, gc=False):
     """Anything that is written to the log."""
 

@@ -5,21 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from turnlog.models.embed_base import EmbeddingFailed, Purpose, Vectors
+from turnlog.models.endpoint import connect_endpoint
 
 
 class RemoteModel:
     def __init__(self, name: str, url: str, api_key: str | None) -> None:
-        import openai
-
         self._name = name
-        self._client = openai.AsyncOpenAI(
-            base_url=url,
-            # Without a key the client would send OPENAI_API_KEY, which was not meant for this endpoint.
-            api_key=api_key or "none",
-            timeout=60,
-            max_retries=1,
-            http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
-        )
+        self._client = connect_endpoint(url, api_key, timeout=60, retries=1)
 
     async def embed(self, texts: Sequence[str], purpose: Purpose, *, background: bool) -> Vectors:
         import openai

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import msgspec
 
 from turnlog.errors import Invalid
+from turnlog.models.endpoint import connect_endpoint
 from turnlog.models.llm_replies import Completion, JsonReply, Unusable, Usage, find_json, read_completion
 from turnlog.settings import Settings
 
@@ -152,15 +153,7 @@ class LanguageModel:
 
 
 def connect_llm(settings: Settings) -> "openai.AsyncOpenAI":
-    import openai
-    import openai.resources.chat
+    import openai.resources.chat  # noqa: F401 - else the first call would import it, on the event loop
 
-    return openai.AsyncOpenAI(
-        base_url=settings.llm_url,
-        # Without a key the client would send OPENAI_API_KEY, which was not meant for this endpoint.
-        api_key=settings.llm_api_key or "none",
-        timeout=settings.llm_timeout_seconds,
-        # A rate limit must pause every call, and the client's own retries pause only one.
-        max_retries=0,
-        http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
-    )
+    # A rate limit must pause every call, and the client's own retries pause only one.
+    return connect_endpoint(settings.llm_url, settings.llm_api_key, timeout=settings.llm_timeout_seconds, retries=0)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import BinaryIO, Literal
 
 import msgspec
 
 from turnlog.events import keys
+from turnlog.events.event import zoned
 from turnlog.producers.importers.parquet_files import require_pyarrow
 from turnlog.producers.retrying import patiently
 from turnlog.projections.window.history import HistoryTurn, Selection, count_history, read_history
@@ -59,7 +60,7 @@ async def export_turns(
         store.key,
         None if owner_id is None else keys.owner_key(store.id, owner_id),
         None if session_ids is None else [keys.session_stream(store.id, session_id) for session_id in session_ids],
-        *(moment and moment.replace(tzinfo=moment.tzinfo or UTC) for moment in (since, until)),
+        *(moment and zoned(moment) for moment in (since, until)),
     )
     total, written = await count_history(pipeline.db, selection), 0
     with _parquet(file) if form == "parquet" else _json_lines(file) as write:

@@ -4,7 +4,7 @@ import asyncio
 from datetime import UTC, datetime
 
 from turnlog.errors import Invalid
-from turnlog.events.event import YEARS
+from turnlog.events.event import YEARS, zoned
 from turnlog.events.store import Store
 from turnlog.processors.pipeline import Pipeline
 from turnlog.projections.analytics.figures import read_stats
@@ -29,4 +29,4 @@ def _scans(pipeline: Pipeline) -> asyncio.Semaphore:
 
 
 def _bound(moment: datetime) -> datetime:
-    return min(max(moment if moment.tzinfo else moment.replace(tzinfo=UTC), _EARLIEST), _LATEST)
+    return min(max(zoned(moment), _EARLIEST), _LATEST)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from turnlog.errors import Forbidden, Invalid
-from turnlog.events.event import YEARS
+from turnlog.events.event import YEARS, zoned
 from turnlog.events.keys import partition_of, session_stream
 from turnlog.events.store import Store
 from turnlog.exclusions import exclusions_of
@@ -82,5 +82,4 @@ def _time(as_of: str) -> datetime:
         time = datetime.fromisoformat(as_of)
     except ValueError:
         raise Invalid("`asOf` must be a position, or a time such as 2026-03-14T09:30:00Z.") from None
-    time = time.replace(tzinfo=time.tzinfo or UTC)
-    return min(max(time, datetime(YEARS[0], 1, 1, tzinfo=UTC)), datetime(YEARS[-1], 1, 1, tzinfo=UTC))
+    return min(max(zoned(time), datetime(YEARS[0], 1, 1, tzinfo=UTC)), datetime(YEARS[-1], 1, 1, tzinfo=UTC))

@@ -1,11 +1,12 @@
 """The operations that read sessions."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta
 
 from turnlog.errors import Invalid, NotFound
+from turnlog.events.event import zoned
 from turnlog.events.keys import owner_key, session_stream
 from turnlog.events.store import Store
 from turnlog.exclusions import exclusions_of
@@ -67,7 +68,7 @@ async def list_sessions(pipeline: Pipeline, store: Store, request: ListSessions)
     filters: dict[str, str | float] = {name: value for name, value in given.items() if value}
     for name in reads.TIME_BOUNDS:
         if moment := getattr(request, name):
-            filters[name] = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+            filters[name] = zoned(moment).timestamp()
     if bool(filters) == request.include_all:
         raise Invalid("Give either filters (`ownerId`, `namespaceId`, times) or `includeAll=true`.")
     filters["store"] = store.key
