@@ -129,6 +129,10 @@ def due_memories(model: int) -> str:
     return _DUE_MEMORIES.format(model=model)
 
 
+async def any_due(sql: Sql, model: int) -> bool:
+    return bool(await sql.fetchval(f"SELECT EXISTS ({due_sessions(model)}) OR EXISTS ({due_memories(model)})"))
+
+
 async def next_turns(sql: Sql, model: int, keys: Sequence[str], limit: int, characters: int) -> list[Row]:
     """Up to `limit` excerpts of each of the `due_sessions`, from where its progress stands."""
     return await sql.fetch(_NEXT_TURNS, [key.split()[1] for key in keys], model, limit, characters)

@@ -75,7 +75,7 @@ async def test_a_halted_partition_and_an_outage_fail_readiness(deployment):
     await answers(http, health, 200)
 
     await deployment.sql(f"ALTER TABLE {deployment.name}.checkpoints RENAME TO away")
-    assert (await answers(http, health, 503))["detail"] == "Postgres does not answer."
+    assert (await answers(http, health, 503))["detail"].startswith("A table is missing.")
     metrics = await scrape(http, deployment.url)
     assert metrics["turnlog_status_up",] == 0
     assert metrics["turnlog_requests_total", "ready", "503"] >= 2

@@ -37,6 +37,15 @@ async def vectors(deployment):
     return sorted(map(tuple, await deployment.sql(" UNION ALL ".join(tables))))
 
 
+async def test_a_replay_says_when_embeddings_are_missing(deployment, endpoint):
+    turnlog = await deployment.start(**endpoint.settings(), worker=False)
+    code, out, _ = await deployment.command("replay", **endpoint.settings())
+    assert (code, "no embedding" in out) == (0, False)
+    await turnlog.append_turn("s", "user", TURN, owner_id="ana", ack="log")
+    code, out, _ = await deployment.command("replay", **endpoint.settings())
+    assert (code, "no embedding" in out) == (0, True)
+
+
 async def test_embeddings_survive_a_replay_and_go_with_their_text(deployment, endpoint):
     turnlog = await deployment.start(**endpoint.settings(), embedding_api_key="sesame")
     await store_both(turnlog)

@@ -22,8 +22,12 @@ _MISSING = (asyncpg.UndefinedTableError, asyncpg.InvalidSchemaNameError)
 FAILURES = (*OUTAGES, *_MISSING)
 
 
+class TableMissing(Unavailable):
+    """Postgres answers, but someone has dropped a table."""
+
+
 def unavailable(error: Exception) -> Unavailable:
     if isinstance(error, _MISSING):
-        return Unavailable(f"A table is missing ({error}). `turnlog replay` rebuilds the projections.")
+        return TableMissing(f"A table is missing ({error}). `turnlog replay` rebuilds the projections.")
     cause = " ".join(str(error).split()) or type(error).__name__
     return Unavailable(f"Postgres is unavailable ({cause}). Check that it is running and that --postgres is right.")

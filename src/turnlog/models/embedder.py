@@ -55,7 +55,7 @@ class Embedder:
     def __init__(self, resources: Resources) -> None:
         self._settings = settings = resources.settings
         self.name = settings.embedding_model
-        self.key = None if self.name == "off" else _space_of(settings)
+        self.key = model_key(settings)
         self.error: str | None = None
         self._model: EmbeddingModel | None = None
         self._loading: asyncio.Task[None] | None = None
@@ -157,6 +157,10 @@ class Embedder:
             self._loading.cancel()
         if self._model:
             await self._model.close()
+
+
+def model_key(settings: Settings) -> int | None:
+    return None if settings.embedding_model == "off" else _space_of(settings)
 
 
 def _space_of(settings: Settings) -> int:

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
+from turnlog.database.outages import TableMissing
 from turnlog.errors import TurnlogError
 from turnlog.processors.pipeline import Pipeline
 from turnlog.projections.progress.checkpoints import Checkpoint, read_checkpoints
@@ -69,6 +70,8 @@ class Monitor:
                 checkpoints = await read_checkpoints(self._pipeline.db)
                 asked = "The log"
                 partitions = self.observe(checkpoints, await self._pipeline.ends())
+        except TableMissing:
+            return "A table is missing. `turnlog replay` rebuilds the projections."
         except (TurnlogError, TimeoutError):  # the error itself may name hosts and users
             return f"{asked} does not answer."
         except Exception:

@@ -124,6 +124,8 @@ def _source(source: str, options: dict[str, Any]) -> "Source":
 def _tell(report: "Report", unit: str, dry_run: bool) -> None:
     turns, sessions = counted(report.imported, "turn"), counted(report.sessions, "session")
     click.echo(f"Read {turns} in {sessions}. Nothing was written." if dry_run else f"Imported {turns} of {sessions}.")
+    if report.imported and not dry_run:
+        click.echo("Summaries, facts and embeddings follow while `turnlog serve` or a worker runs.", err=True)
     if report.repeated:
         click.echo(f"Skipped {counted(report.repeated, 'turn')} that had been stored before (see --as-new).")
     if report.left_out:
