@@ -91,7 +91,8 @@ async def test_a_fault_in_a_handler_is_logged_and_not_sent(http, monkeypatch, ca
     async def broken(pipeline, store, request):
         raise ValueError("my-secret")
 
-    monkeypatch.setitem(registry.handlers(), SessionOperations.get_session, registry.Handler(broken, False, False))
+    handlers, operation = registry.handlers(), SessionOperations.get_session
+    monkeypatch.setitem(handlers, operation, handlers[operation]._replace(run=broken))
     reply = await http.get("/sessions/s")
     assert (reply.status_code, reply.json()["type"]) == (500, "/errors/unexpected-error")
     assert "my-secret" not in reply.text
