@@ -57,7 +57,8 @@ def loads(raw: bytes, kind: type[T] | Any = Any) -> T:
 def convert(data: object, kind: type[T], *, strict: bool = True) -> T:
     """Check data that came from `loads`. Query strings need `strict=False`, as all their values are text."""
     if isinstance(data, dict) and None in data.values():
-        data = {name: value for name, value in data.items() if value is not None or name not in _defaulted(kind)}
+        defaulted = _defaulted(kind)  # type: ignore[arg-type]  # a class is hashable
+        data = {name: value for name, value in data.items() if value is not None or name not in defaulted}
     try:
         return msgspec.convert(data, kind, strict=strict)
     except _PROBLEMS as error:
