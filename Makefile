@@ -1,5 +1,7 @@
 # Each target installs what it needs into .venv. All it takes is Python 3.11 or later.
 PYTHON ?= python3
+# Test processes. They mostly wait, and each has servers of its own.
+JOBS ?= 3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
@@ -17,7 +19,7 @@ demo serve: .venv/installed
 
 test: .venv/installed-dev
 	@$(BIN)/python tests/console/browser.py
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -29,8 +29,13 @@ async def bridged(turnlog, kestra, **options):
 
 
 async def logged(turnlog, memory_id="m"):
+    texts, cursor = [], None
     try:
-        return [event.text for event in (await turnlog.get_session(memory_id, include_summarised_events=True)).events]
+        while True:
+            page = await turnlog.get_session(memory_id, include_summarised_events=True, cursor=cursor)
+            texts, cursor = [event.text for event in page.events] + texts, page.older_cursor
+            if cursor is None:
+                return texts
     except NotFound:
         return None
 
