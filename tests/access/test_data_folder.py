@@ -35,15 +35,17 @@ async def test_a_new_folder_is_closed_and_so_is_all_in_one_that_was_loosened(dep
             assert {"api-key", "server.json", "postgres"} <= set(await asyncio.to_thread(os.listdir, folder))
             assert open_to_others(folder) == []
             assert not (folder / "postgres/data/.s.PGSQL.5432").lstat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
+            return (await process.stdout.readline()).decode()
         finally:
             process.terminate()
             await process.wait()
 
-    await serve_and_look()
+    first = await serve_and_look()
+    assert (folder / "api-key").read_text() in first
     assert stat.S_IMODE(os.lstat(folder).st_mode) == 0o700
     for path in (folder, folder / "postgres/data", *(folder / name for name in os.listdir(folder))):  # noqa: PTH208
         path.chmod(0o777)
-    await serve_and_look()
+    assert await serve_and_look() == f"The API key is in {folder / 'api-key'}\n"
 
 
 @pytest.mark.parametrize("name", ["api-key", "api-key.lock", "server.json"])

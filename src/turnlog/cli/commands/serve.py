@@ -46,6 +46,7 @@ async def _serve(host: str, port: int, no_worker: bool, options: dict[str, Any])
                     url = url_of(listener)
                     click.echo(f"Turnlog is serving on {url}, with its log in {pipeline.log.kind.title()}.")
                     if not settings.api_key:
-                        click.echo(f"API key{f': {key}' if is_new else ''} (kept in {folder.path / 'api-key'})")
+                        file = folder.path / "api-key"
+                        click.echo(f"API key: {key} (kept in {file})" if is_new else f"The API key is in {file}")
                     click.echo(f"Console: {url}/console/")
                     await asyncio.Event().wait()
