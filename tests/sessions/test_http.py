@@ -138,6 +138,7 @@ async def test_the_largest_request_is_stored(http):
 
 @pytest.mark.parametrize("log_kind", ["postgres"])
 async def test_unknown_routes_and_stores(http, deployment):
+    assert (await http.head(f"{deployment.url}/health")).status_code == 200
     assert (await http.get("/nothing")).json()["type"] == "/errors/no-such-route"
     home = await http.get(f"{deployment.url}/", headers={"authorization": ""})
     assert (home.status_code, home.headers["location"]) == (308, "console/")

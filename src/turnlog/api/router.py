@@ -82,7 +82,7 @@ class Router:
         for segment in segments:  # fixed segments come first, and so win over variables
             nodes = [child for node in nodes for key in (segment, None) if (child := node.children.get(key))]
         for node in nodes:
-            if found := node.routes.get(method):
+            if found := node.routes.get("GET" if method == "HEAD" else method):
                 return found[0], {name: _unescape(name, segments[index]) for name, index in found[1].items()}
         if allowed := sorted({other for node in nodes for other in node.routes}):
             raise WrongMethod(f"This path takes {', '.join(allowed)}.", allow=allowed)

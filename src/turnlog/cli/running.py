@@ -39,13 +39,15 @@ def run(main: Coroutine[Any, Any, None], *, until_stopped: bool = False) -> None
 
 
 @asynccontextmanager
-async def connect(store: str = "default", *, folding: bool = True, **options: Any) -> AsyncIterator[Turnlog]:
+async def connect(
+    store: str = "default", *, folding: bool = True, create: bool = True, **options: Any
+) -> AsyncIterator[Turnlog]:
     """Reach a store for the length of one command, with the values of `server_options`.
 
     Unless a local server is running, the command folds for itself, as there may be no worker. It leaves background
     work alone: that depends on the workers' models, which this process may not be configured with.
     """
-    async with servers(Settings.load(**options)) as found, Pipeline.open(found.settings) as pipeline:
+    async with servers(Settings.load(**options), create=create) as found, Pipeline.open(found.settings) as pipeline:
         folds = folding and not found.shared
         async with alongside(Follower(pipeline).run() if folds else None):
             if folds:

@@ -7,6 +7,9 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from turnlog.database import Database
+from turnlog.errors import NotFound
+from turnlog.log.postgres import PostgresLog
 from turnlog.service.data_folder import DataFolder
 from turnlog.settings import Settings
 
@@ -23,7 +26,8 @@ class Servers(NamedTuple):
 
 
 @asynccontextmanager
-async def servers(settings: Settings, *, share: bool = True) -> AsyncIterator[Servers]:
+async def servers(settings: Settings, *, share: bool = True, create: bool = True) -> AsyncIterator[Servers]:
+    """Without `create`, a data folder that was never used is taken for a misspelt one."""
     if settings.postgres and settings.kafka != LOCAL:
         yield Servers(settings)
         return
@@ -31,6 +35,8 @@ async def servers(settings: Settings, *, share: bool = True) -> AsyncIterator[Se
     if share and (running := folder.running_server()):
         yield Servers(_overridden(running, settings), shared=True)
         return
+    if not (create or settings.postgres or (folder.path / "postgres").is_dir()):
+        raise NotFound(f"{folder.path} holds no data yet. Check --data-dir or --postgres, or start `turnlog serve`.")
     from turnlog.local.kafka import LocalKafka
     from turnlog.local.postgres import LocalPostgres
 
@@ -39,12 +45,22 @@ async def servers(settings: Settings, *, share: bool = True) -> AsyncIterator[Se
         if postgres is None:
             postgres = (await _start(exits, LocalPostgres(folder.path).kept_running())).dsn
         # A folder whose log is in its own Kafka needs that Kafka, whether or not the option is repeated.
-        if kafka == LOCAL or (kafka is None and (folder.path / "kafka").is_dir()):
+        if kafka is None and (folder.path / "kafka").is_dir() and not await _holds_log(postgres, settings.schema):
+            kafka = LOCAL
+        if kafka == LOCAL:
             kafka = (await _start(exits, LocalKafka(folder.path).kept_running())).address
         started = msgspec.structs.replace(settings, postgres=postgres, kafka=kafka)
         if share:
             exits.enter_context(folder.announce(started))
         yield Servers(started)
+
+
+async def _holds_log(postgres: str, schema: str) -> bool:
+    db = await Database.connect(postgres, schema, 1)
+    try:
+        return await PostgresLog.exists(db)
+    finally:
+        await db.close()
 
 
 async def _start(exits: AsyncExitStack, server: AbstractContextManager[Server]) -> Server:

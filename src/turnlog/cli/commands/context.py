@@ -38,7 +38,7 @@ def command(session: str, **options: Any) -> None:
     fields["recall"] |= "query" in fields
 
     async def show() -> None:
-        async with connect(**options) as turnlog:
+        async with connect(create=False, **options) as turnlog:
             context = await turnlog.context(session, **fields)
         if context.text is None:
             print_json(context)

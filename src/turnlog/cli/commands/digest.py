@@ -13,7 +13,7 @@ def command(**options: Any) -> None:
     from turnlog.projections.digest import digest
 
     async def show() -> None:
-        async with connect(**options) as turnlog:
+        async with connect(create=False, **options) as turnlog:
             await turnlog.pipeline.catch_up()
             total, counts = await digest(turnlog.pipeline.db)
         for table, count in counts.items():

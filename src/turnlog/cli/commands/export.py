@@ -42,7 +42,7 @@ def command(
         raise click.UsageError("Parquet is binary. Name a file with --output.")
 
     async def main() -> None:
-        async with connect(**options) as turnlog:
+        async with connect(create=False, **options) as turnlog:
             with _opened(output) as file, progress("Exporting", bar=not to_screen) as update:
                 written = await export_turns(
                     turnlog,

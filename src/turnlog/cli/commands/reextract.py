@@ -15,7 +15,7 @@ def command(store: str, owner: str | None, session: str | None, **options: Any) 
     from turnlog.cli.running import connect, run
 
     async def ask() -> None:
-        async with connect(store, **options) as turnlog:
+        async with connect(store, create=False, **options) as turnlog:
             due = await turnlog.reextract(owner_id=owner, session_id=session)
         click.echo(
             f"Sessions due for extraction: {due.sessions}. `turnlog status` is idle once a worker has done them."

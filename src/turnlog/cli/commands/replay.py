@@ -26,7 +26,7 @@ def command(**options: Any) -> None:
     from turnlog.settings import Settings
 
     async def rebuild() -> None:
-        async with servers(Settings.load(**options)) as found:
+        async with servers(Settings.load(**options), create=False) as found:
             custom = [load_projection(path) for path in configured_projections(found.settings)]
             async with connected(found.settings) as (db, log):
                 with progress("Replaying") as update:

@@ -21,7 +21,7 @@ def command(as_json: bool, **options: Any) -> None:
     request = {name: options.pop(name) for name in ("since", "until", "by")}
 
     async def show() -> None:
-        async with connect(**options) as turnlog:
+        async with connect(create=False, **options) as turnlog:
             stats = await turnlog.stats(**request)
         (print_json if as_json else _print_tables)(stats)
 

@@ -14,7 +14,7 @@ def command(failures: bool, retry: bool, **options: Any) -> None:
     from turnlog.cli.running import connect, print_json, run
 
     async def show() -> None:
-        async with connect(folding=False, **options) as turnlog:
+        async with connect(folding=False, create=False, **options) as turnlog:
             if retry:
                 await turnlog.retry_failed()
             print_json(await (turnlog.failures() if failures else turnlog.status()))

@@ -66,6 +66,10 @@ class PostgresLog:
         (identity,) = await db.fetch("SELECT id, partitions FROM turnlog_log.identity")
         return cls(db, identity["id"], identity["partitions"])
 
+    @staticmethod
+    async def exists(db: Database) -> bool:
+        return await db.fetchval("SELECT to_regclass($1)::text", db.qualify("turnlog_log.identity")) is not None
+
     def append(self, event: Event) -> Awaitable[int]:
         encoded = Encoded.of(event, self.partitions)
         return self._appends.submit(encoded, encoded.size)
