@@ -28,6 +28,7 @@ from turnlog.settings import Settings
 # Past this, the group learns of a worker's leaving only from its silence.
 _LEAVE_SECONDS = 3
 _JOIN_SECONDS = 30
+_CANCELLATIONS = 20
 
 Assign = Callable[[frozenset[int]], None]
 
@@ -99,8 +100,17 @@ class _Daemon(WorkerThread):
         super().start()
 
     def run(self) -> None:
+        self.service._close_thread_loop_on_stop = False
         with suppress(Exception, asyncio.CancelledError):  # the app keeps it as its `crash_reason`
             super().run()
+        # Faust cancels the consumer's tasks at most once, which aiokafka may swallow. They must end before their loop.
+        loop = self.service.thread_loop
+        for _ in range(_CANCELLATIONS):
+            if tasks := asyncio.all_tasks(loop):
+                for task in tasks:
+                    task.cancel()
+                loop.run_until_complete(asyncio.wait(tasks, timeout=0.05))
+        loop.close()
 
 
 def _app(settings: Settings) -> faust.App:

@@ -1,12 +1,14 @@
 """The ways in which Faust and aiokafka are known to lose, repeat or stall, each shown not to reach Turnlog."""
 
 import asyncio
+from contextlib import suppress
 from importlib.metadata import requires
 
 import asyncpg
 import psutil
 import pytest
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
+from mode.threads import ServiceThread
 from packaging.requirements import Requirement
 
 from tests.deployment import Deployment, eventually, idle
@@ -17,6 +19,7 @@ from turnlog.events.event import Event
 from turnlog.events.keys import new_id
 from turnlog.log.kafka.client import consumer, started
 from turnlog.log.kafka.topic import ensure_topic
+from turnlog.processors.faust_app import _Daemon
 
 pytestmark = on_kafka
 
@@ -163,3 +166,26 @@ async def test_a_reader_can_be_closed_at_any_moment_of_an_outage(log_kind, kafka
         with kafka.proxy.unreachable():
             await asyncio.wait(closing, timeout=30)
         assert [task.done() and not task.cancelled() and task.result() for task in closing] == [None] * 8
+
+
+async def test_faust_s_thread_leaves_no_task_behind_on_its_closed_loop(log_kind):
+    left = []
+
+    async def stubborn():
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+        await asyncio.Event().wait()
+
+    class Consumer(ServiceThread):
+        async def on_start(self):
+            left.append(asyncio.create_task(stubborn()))
+
+        async def on_thread_stop(self):
+            raise ConnectionError  # Faust then skips its own sweep
+
+    consumer = Consumer(Worker=_Daemon)
+    await consumer.start()
+    consumer._stopped_set()
+    await asyncio.to_thread(consumer._thread.join)
+    assert left[0].cancelled()
+    assert consumer.thread_loop.is_closed()
