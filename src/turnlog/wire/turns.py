@@ -23,7 +23,7 @@ class ToolCall(Request):
         return self.arguments if isinstance(self.arguments, str) else json.encode(self.arguments).decode()
 
 
-class Turn(Request):
+class Turn(Request, gc=False):
     role: RoleName
     content: Content = None
     actor_id: Id | None = None
@@ -34,7 +34,7 @@ class Turn(Request):
     tool_call_id: Id | None = None
 
 
-class TurnEvent(Reply):
+class TurnEvent(Reply, gc=False):
     event_id: str
     session_id: str
     role: str
