@@ -29,7 +29,11 @@ UPDATE turnlog_ops.claims SET attempts = attempts + 1, failed = attempts + 1 >= 
 WHERE {_THESE}
 """
 
-_JOINED = '({due}) AS due LEFT JOIN turnlog_ops.claims AS claim ON claim.kind = $1 AND claim.key = due.key COLLATE "C"'
+# Work under way counts even when it is no longer due: its result is still to enter the log.
+_JOINED = """
+({due}) AS due FULL JOIN (SELECT * FROM turnlog_ops.claims WHERE kind = $1) AS claim ON claim.key = due.key COLLATE "C"
+WHERE (due.key IS NOT NULL OR (held_until > now() AND NOT failed))
+"""
 
 
 async def claim(sql: Sql, kind: str, due: str, limit: int) -> dict[str, int]:
@@ -50,14 +54,14 @@ async def fail(sql: Sql, kind: str, keys: Sequence[str], error: str, retry_secon
 
 
 async def count(sql: Sql, kind: str, due: str) -> tuple[int, int]:
-    """How much work is due, and how much has failed."""
+    """How much work is due or under way, and how much has failed."""
     counts = "SELECT count(*) FILTER (WHERE failed IS NOT TRUE), count(*) FILTER (WHERE failed) FROM "
     ((waiting, failed),) = await sql.fetch(counts + _JOINED.replace("{due}", due), kind)
     return waiting, failed
 
 
 async def failed_work(sql: Sql, kind: str, due: str, limit: int) -> list[Row]:
-    query = f"SELECT kind, claim.key, attempts, error FROM {_JOINED} WHERE failed ORDER BY 2 LIMIT $2"
+    query = f"SELECT kind, claim.key, attempts, error FROM {_JOINED} AND failed ORDER BY 2 LIMIT $2"
     return await sql.fetch(query.replace("{due}", due), kind, limit)
 
 

@@ -97,16 +97,15 @@ async def test_a_session_deleted_while_the_model_works_does_not_return(deploymen
     await say(turnlog, "s", "I live in Zanzibar.", *FILLER)
     await called(endpoint, 2)
     await turnlog.delete_session("s", forget=True)
+    # Their results are still to enter the log, and to be taken out of it.
+    work = (await turnlog.status()).work
+    assert (work["summarize"].due, work["extract"].due) == (1, 1)
     endpoint.release()
-    await eventually(lambda: no_claims(deployment))
+    await idle(turnlog)
     await deployment.assert_survives_replay(turnlog)
     with pytest.raises(NotFound):
         await turnlog.get_session("s")
     assert await tables_holding(deployment, "Zanzibar") == []
-
-
-async def no_claims(deployment):
-    return not await deployment.sql(f"SELECT FROM {deployment.name}_ops.claims")
 
 
 @pytest.mark.parametrize("running", [True, False], ids=["while the model works", "afterwards"])
