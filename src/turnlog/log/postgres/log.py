@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 
 import msgspec
 
-from turnlog import limits
 from turnlog.batching import Batcher
 from turnlog.database import Database
 from turnlog.events.event import Event
@@ -13,6 +12,9 @@ from turnlog.events.keys import new_id
 from turnlog.log.base import QUEUE_BYTES, BodyAddress, Encoded
 from turnlog.log.postgres.reader import PostgresReader
 from turnlog.migrations import migrate
+
+# Small enough that, under load, one batch is folded while the next is written.
+_BATCH_BYTES = 2**20
 
 _CREATE = """
 WITH created AS (INSERT INTO turnlog_log.identity VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING partitions)
@@ -56,7 +58,7 @@ class PostgresLog:
         self.partitions = partitions
         self._db = db
         self._readers: set[PostgresReader] = set()
-        self._appends = Batcher(self._write, batch_weight=limits.EVENT_BYTES, queue_weight=QUEUE_BYTES)
+        self._appends = Batcher(self._write, batch_weight=_BATCH_BYTES, queue_weight=QUEUE_BYTES)
 
     @classmethod
     async def open(cls, db: Database, partitions: int) -> "PostgresLog":
