@@ -23,7 +23,7 @@ _TURNS_AT_ONCE = 256
 _TURN_CHARACTERS = 2 * TEXT_BYTES
 _MEMORIES_AT_ONCE = 64
 # A local model is paced in steps of a few milliseconds. An endpoint costs this process little.
-_TEXTS_A_LOCAL_CALL, _TEXTS_A_REMOTE_CALL = 8, 32
+_TEXTS_A_LOCAL_CALL, _TEXTS_A_REMOTE_CALL = 2, 32
 
 
 def jobs(pipeline: Pipeline) -> list[Job]:
