@@ -43,6 +43,8 @@ class Http:
 
     async def send(self, method: str, path: str, body: object = None) -> bytes:
         loop = asyncio.get_running_loop()
+        while self._idle and self._idle[-1].transport.is_closing():  # the server ends those that idle for long
+            self._idle.pop()
         if self._idle:
             connection = self._idle.pop()
         else:
