@@ -104,16 +104,17 @@ class Database(Sql):
         self.by_key.pool.terminate()
 
     async def _send(self, method: str, query: str, args: Sequence[object]) -> Any:
-        """Left to the pool, a cancelled statement waits for Postgres to confirm that, however long it is silent."""
-        connection, patience = await self.pool.acquire(), None
+        connection = await self.pool.acquire()
         try:
             return await getattr(connection, method)(query, *args)
-        except asyncio.CancelledError:
-            patience = _CANCEL_SECONDS
+        except (asyncio.CancelledError, asyncpg.DataError):
+            # If it was prepared but not run, Postgres holds a transaction open, of which asyncpg knows nothing.
+            with suppress(*OUTAGES):
+                await connection.close(timeout=_CANCEL_SECONDS)
             raise
         finally:
             with suppress(*OUTAGES):
-                await self.pool.release(connection, timeout=patience)
+                await self.pool.release(connection)
 
 
 async def _skip_reset(connection: object) -> None:
