@@ -102,8 +102,9 @@ def chart(figures: Figures, path: Path) -> None:
     axes = drawing.subplots()
     for index, (log, colour) in enumerate(zip(LOGS, ("#2f6f9f", "#e0913a"), strict=True)):
         places = [number + 0.38 * (index - 0.5) for number in range(len(rows))]
-        bars = axes.barh(places, [row.ratios[index] for row in rows], 0.36, color=colour, label=f"{log.title()} log")
-        axes.bar_label(bars, fmt="%.2fx", padding=3, fontsize=8)
+        axes.barh(places, [row.ratios[index] for row in rows], 0.36, color=colour, label=f"{log.title()} log")
+        for place, row in zip(places, rows, strict=True):
+            axes.text(max(*row.ratios, row.target) + 0.08, place, f"{row.ratios[index]:.2f}x", va="center", fontsize=8)
     targets = [row.target for row in rows]
     axes.scatter(targets, range(len(rows)), s=600, marker="|", color="black", label="Target", zorder=3)
     axes.set_yticks(
