@@ -15,6 +15,7 @@ from turnlog.database.statements import Connection, Row, Sql
 from turnlog.errors import Misconfigured
 
 _SCHEMA = re.compile(r"\bturnlog(_log|_ops)?\.")
+# Without a bound, a cancelled statement waits for Postgres to confirm that, however long it is silent.
 _CANCEL_SECONDS = 0.5
 _BY_KEY_CONNECTIONS = 8
 
